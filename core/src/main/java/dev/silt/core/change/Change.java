@@ -1,0 +1,23 @@
+package dev.silt.core.change;
+
+import java.util.BitSet;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One decoded message. The source may reuse {@code row} once the sink has returned.
+ *
+ * @param row the new values; for a delete the old ones, as far as they are known; all null for a truncate
+ * @param operation always an upsert in a format of plain rows
+ * @param position null when the message has none, so that arrival order decides
+ * @param commitMicros when the source committed the change, or else the message's own time
+ * @param unchanged the columns whose values the source did not send again; they are null in {@code row}
+ */
+public record Change(
+        RowShape shape,
+        InternalRow row,
+        Operation operation,
+        @Nullable LogPosition position,
+        long commitMicros,
+        @Nullable BitSet unchanged,
+        SourceRecord record) {}

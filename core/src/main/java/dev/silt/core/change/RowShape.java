@@ -1,0 +1,17 @@
+package dev.silt.core.change;
+
+import java.util.List;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * The columns of a run of changes. A source hands out one instance for as long as they stay the same, so that a sink can
+ * cache by identity what it compiled for them.
+ *
+ * @param schema a column that has only ever been null has the null type
+ * @param keyColumns the fields of the message key, or none when it names no columns
+ */
+public record RowShape(StructType schema, List<String> keyColumns) {
+    public RowShape {
+        keyColumns = List.copyOf(keyColumns);
+    }
+}

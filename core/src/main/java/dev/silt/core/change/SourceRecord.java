@@ -1,0 +1,22 @@
+package dev.silt.core.change;
+
+import org.jspecify.annotations.Nullable;
+
+/** A message as the source holds it. */
+@SuppressWarnings("ArrayRecordComponent") // Messages are passed on without a copy, and never compared.
+public record SourceRecord(
+        String topic,
+        int partition,
+        long offset,
+        long timestampMillis,
+        byte @Nullable [] key,
+        byte @Nullable [] value) {
+
+    public SourceRecord withoutContent() {
+        return new SourceRecord(topic, partition, offset, timestampMillis, null, null);
+    }
+
+    public String place() {
+        return "topic " + topic + ", partition " + partition + ", offset " + offset;
+    }
+}

@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.silt</groupId>
+    <artifactId>silt</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>silt-ingest</artifactId>
+  <description>Sources into changes with positions</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-spec</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka_2.13</artifactId>
+    </dependency>
+  </dependencies>
+</project>

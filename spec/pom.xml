@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.silt</groupId>
+    <artifactId>silt</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>silt-spec</artifactId>
+  <description>The pipeline file, lowered to one checked graph</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-core</artifactId>
+    </dependency>
+  </dependencies>
+</project>

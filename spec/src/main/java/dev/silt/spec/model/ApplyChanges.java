@@ -1,0 +1,43 @@
+package dev.silt.spec.model;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One flow of changes into a table. Expressions are Spark SQL.
+ *
+ * @param name owns the flow's progress; a table's lone {@code apply_changes} is named after the table
+ * @param keys empty to take them from the message key
+ * @param sequenceBy empty for the source's log order
+ * @param select in the order written
+ * @param renamedColumns old name to new
+ */
+public record ApplyChanges(
+        String name,
+        KafkaSource source,
+        StartFrom startFrom,
+        List<String> keys,
+        List<String> sequenceBy,
+        @Nullable String deleteWhen,
+        @Nullable String truncateWhen,
+        @Nullable String where,
+        Map<String, String> select,
+        ColumnChoice columns,
+        Map<String, String> renamedColumns,
+        OnNewColumn onNewColumn,
+        ColumnChoice ignoreNullUpdates,
+        OnBadRecord onBadRecord,
+        Locations locations) {
+
+    public enum OnNewColumn {
+        ADD,
+        IGNORE,
+        FAIL
+    }
+
+    public enum OnBadRecord {
+        FAIL,
+        QUARANTINE
+    }
+}

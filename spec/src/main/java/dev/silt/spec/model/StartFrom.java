@@ -1,0 +1,15 @@
+package dev.silt.spec.model;
+
+import java.time.Instant;
+
+/** Where a new flow begins to read. */
+public sealed interface StartFrom {
+    /** At offset 0; a topic whose start has expired is refused. */
+    record Beginning() implements StartFrom {}
+
+    record Earliest() implements StartFrom {}
+
+    record Latest() implements StartFrom {}
+
+    record Timestamp(Instant time) implements StartFrom {}
+}
