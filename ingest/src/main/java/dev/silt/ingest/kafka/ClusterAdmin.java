@@ -1,0 +1,114 @@
+package dev.silt.ingest.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.silt.spec.model.KafkaSource;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** Blocking questions to a cluster. Each one fails with a {@link KafkaException} in bounded time. */
+final class ClusterAdmin implements AutoCloseable {
+    private final Admin admin;
+
+    ClusterAdmin(ClientSettings settings) {
+        try {
+            admin = Admin.create(settings.forAdmin());
+        } catch (KafkaException failure) {
+            throw settings.explain(failure);
+        }
+    }
+
+    Catalog catalog(Collection<KafkaSource> sources) {
+        Future<String> clusterId = admin.describeCluster().clusterId();
+        boolean anyPattern = sources.stream().anyMatch(source -> source.topicPattern() != null);
+        Set<String> listed = anyPattern ? await(admin.listTopics().names()) : Set.of();
+        Set<String> names = new HashSet<>();
+        sources.forEach(source -> names.addAll(Catalog.namesOf(source, listed)));
+
+        Map<String, TopicDescription> topics = new HashMap<>();
+        Set<String> denied = new HashSet<>();
+        admin.describeTopics(names).topicNameValues().forEach((name, description) -> {
+            try {
+                topics.put(name, await(description));
+            } catch (TopicAuthorizationException refusal) {
+                denied.add(name);
+            } catch (UnknownTopicOrPartitionException | InvalidTopicException missing) {
+                topics.remove(name);
+            }
+        });
+        return new Catalog(Objects.toString(await(clusterId), ""), topics, denied);
+    }
+
+    Map<TopicPartition, OffsetRange> ranges(Collection<TopicPartition> partitions) {
+        Map<TopicPartition, Long> starts = offsets(partitions, OffsetSpec.earliest());
+        Map<TopicPartition, OffsetRange> ranges = new HashMap<>();
+        offsets(partitions, OffsetSpec.latest())
+                .forEach((partition, end) ->
+                        ranges.put(partition, new OffsetRange(requireNonNull(starts.get(partition)), end)));
+        return ranges;
+    }
+
+    /** The first offset at or after a time, for the partitions that have one. */
+    Map<TopicPartition, Long> offsetsAt(Collection<TopicPartition> partitions, Instant time) {
+        Map<TopicPartition, Long> offsets =
+                offsets(partitions, OffsetSpec.forTimestamp(Math.max(0, time.toEpochMilli())));
+        offsets.values().removeIf(offset -> offset < 0);
+        return offsets;
+    }
+
+    CompletableFuture<Void> commit(String groupId, Map<TopicPartition, OffsetAndMetadata> offsets) {
+        return admin.alterConsumerGroupOffsets(groupId, offsets)
+                .all()
+                .toCompletionStage()
+                .toCompletableFuture();
+    }
+
+    /** Fails the calls that other threads are waiting for. */
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+    }
+
+    private Map<TopicPartition, Long> offsets(Collection<TopicPartition> partitions, OffsetSpec which) {
+        Map<TopicPartition, OffsetSpec> request = new HashMap<>();
+        partitions.forEach(partition -> request.put(partition, which));
+        Map<TopicPartition, Long> offsets = new HashMap<>();
+        if (!request.isEmpty()) {
+            await(admin.listOffsets(request, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
+                            .all())
+                    .forEach((partition, found) -> offsets.put(partition, found.offset()));
+        }
+        return offsets;
+    }
+
+    private static <T> T await(Future<T> answer) {
+        try {
+            return answer.get();
+        } catch (ExecutionException failure) {
+            throw failure.getCause() instanceof KafkaException cause ? cause : new KafkaException(failure);
+        } catch (InterruptedException interruption) {
+            throw new InterruptException(interruption);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.silt.ingest.kafka;
+
+import dev.silt.core.change.Cursor;
+import dev.silt.core.error.UserError;
+import dev.silt.spec.model.KafkaSettings;
+import dev.silt.spec.model.KafkaSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+
+/** A Kafka cluster as a pipeline's sources see it. */
+public final class KafkaCluster implements AutoCloseable {
+    private final ClientSettings settings;
+    private final ClusterAdmin admin;
+
+    private KafkaCluster(ClientSettings settings) {
+        this.settings = settings;
+        this.admin = new ClusterAdmin(settings);
+    }
+
+    /** Checks the settings, and does not wait for the cluster to answer. */
+    public static KafkaCluster connect(String bootstrapServers, KafkaSettings settings) {
+        return new KafkaCluster(new ClientSettings(bootstrapServers, settings.properties()));
+    }
+
+    /** Each fix that is needed before the source can be read. */
+    public List<String> check(KafkaSource source) {
+        List<UserError> problems = new ArrayList<>();
+        try {
+            Catalog catalog = admin.catalog(List.of(source));
+            problems.addAll(catalog.deniedTopics(source));
+            problems.addAll(catalog.missingTopics(source));
+        } catch (KafkaException failure) {
+            problems.add(settings.explain(failure));
+        }
+        return problems.stream().map(UserError::getMessage).toList();
+    }
+
+    /** How many offsets the source holds beyond these cursors. A partition without a valid cursor counts in full. */
+    public long backlog(KafkaSource source, List<Cursor> cursors) {
+        try {
+            Catalog catalog = admin.catalog(List.of(source));
+            Map<TopicPartition, Long> reached = new HashMap<>();
+            cursors.stream()
+                    .filter(cursor -> catalog.mismatch(cursor).isEmpty())
+                    .forEach(cursor -> reached.put(Catalog.partitionOf(cursor), cursor.nextOffset()));
+            return admin.ranges(catalog.partitionsOf(source)).entrySet().stream()
+                    .mapToLong(held -> held.getValue().countFrom(reached.getOrDefault(held.getKey(), 0L)))
+                    .sum();
+        } catch (KafkaException failure) {
+            throw settings.explain(failure);
+        }
+    }
+
+    /** Refuses a full refresh when the source no longer holds every offset that these cursors have passed. */
+    public void requireReplayable(KafkaSource source, List<Cursor> cursors) {
+        try {
+            Catalog catalog = admin.catalog(List.of(source));
+            Map<TopicPartition, OffsetRange> ranges = admin.ranges(catalog.partitionsOf(source));
+            Optional<String> gap = cursors.stream()
+                    .filter(cursor -> cursor.nextOffset() > cursor.firstOffset())
+                    .flatMap(cursor -> catalog.mismatch(cursor).or(() -> gapBehind(cursor, ranges)).stream())
+                    .findFirst();
+            if (gap.isPresent()) {
+                throw new UserError(
+                        gap.get() + ", so source " + source.name() + " no longer holds what the table was built from",
+                        "A full refresh would lose those rows; add --force to rebuild from what is left.");
+            }
+        } catch (KafkaException failure) {
+            throw settings.explain(failure);
+        }
+    }
+
+    /** A new reader, to be closed before this cluster. */
+    @SuppressWarnings("DoNotCallSuggester")
+    public SourceReader reader(SourceReader.Mode mode) {
+        throw new UnsupportedOperationException("No reader for mode " + mode);
+    }
+
+    @Override
+    public void close() {
+        admin.close();
+    }
+
+    private static Optional<String> gapBehind(Cursor cursor, Map<TopicPartition, OffsetRange> ranges) {
+        TopicPartition partition = Catalog.partitionOf(cursor);
+        OffsetRange held = ranges.get(partition);
+        return held == null
+                ? Optional.of("Topic " + cursor.topic() + " is gone")
+                : Gaps.between(partition, cursor.firstOffset(), cursor.nextOffset(), held);
+    }
+}
