@@ -1,0 +1,86 @@
+package dev.silt.spec;
+
+import dev.silt.spec.keys.PipelineKeys;
+import dev.silt.spec.model.Location;
+import dev.silt.spec.model.Pipeline;
+import dev.silt.spec.model.Problem;
+import dev.silt.spec.model.Table;
+import dev.silt.spec.option.Option;
+import dev.silt.spec.option.Place;
+import dev.silt.spec.option.Spelling;
+import dev.silt.spec.yaml.Node;
+import dev.silt.spec.yaml.Problems;
+import dev.silt.spec.yaml.Variables;
+import dev.silt.spec.yaml.YamlFile;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a pipeline file into a {@link Pipeline}, or throws an {@link InvalidPipeline} with all that is wrong in it. */
+public final class PipelineLoader {
+    private PipelineLoader() {}
+
+    public static Pipeline load(Path file, @Nullable String profile, Map<String, String> environment) {
+        return load(file, profile, environment, table -> List.of());
+    }
+
+    /** Also puts each table that is otherwise right through {@code tableCheck}, whose problems join the others. */
+    public static Pipeline load(
+            Path file,
+            @Nullable String profile,
+            Map<String, String> environment,
+            Function<Table, List<Problem>> tableCheck) {
+        Path folder = file.toAbsolutePath().resolveSibling("").normalize();
+        Problems problems = new Problems();
+        Place top = new Place("", new Variables(environment, folder), problems);
+        Optional<Pipeline> pipeline = YamlFile.read(file, problems)
+                .flatMap(main -> assemble(file, main, profile, top))
+                .flatMap(whole -> PipelineKeys.SECTION.read(whole, top))
+                .map(root -> PipelineKeys.lower(root, folder, problems));
+        pipeline.stream()
+                .flatMap(lowered -> lowered.tables().stream())
+                .flatMap(table -> tableCheck.apply(table).stream())
+                .forEach(problem -> problems.add(problem.location(), problem.message()));
+        problems.raise();
+        return pipeline.orElseThrow();
+    }
+
+    /** The profile goes on last, so that it reaches included tables, but may itself say what to include. */
+    private static Optional<Node.Mapping> assemble(Path file, Node.Mapping main, @Nullable String profile, Place top) {
+        Map<String, Node> profiles = main.entries().get(PipelineKeys.PROFILES.key()) instanceof Node.Mapping named
+                ? named.entries()
+                : Map.of();
+        if (profile != null && !profiles.containsKey(profile)) {
+            top.problems()
+                    .add(
+                            main.location(),
+                            "There is no profile '" + profile + "'. " + Spelling.suggest(profile, profiles.keySet()));
+            return Optional.empty();
+        }
+        Node.Mapping overlay = profile != null && profiles.get(profile) instanceof Node.Mapping chosen
+                ? chosen
+                : new Node.Mapping(main.location(), Map.of());
+        Option<List<String>> include = PipelineKeys.INCLUDE;
+        Node globs = main.overlaidWith(overlay).entries().get(include.key());
+        Optional<Node.Mapping> whole = globs == null
+                ? Optional.of(main)
+                : include.type()
+                        .read(globs, top.child(include.key()))
+                        .flatMap(
+                                patterns -> new Includes(file, top.problems()).addTo(main, patterns, globs.location()));
+        return whole.map(included -> withoutProfile(included, profile).overlaidWith(overlay));
+    }
+
+    /** The profile in use is checked where it lands, so its mistakes are reported once. */
+    private static Node.Mapping withoutProfile(Node.Mapping whole, @Nullable String profile) {
+        if (profile == null) {
+            return whole;
+        }
+        Location location = whole.location();
+        Node removal = new Node.Mapping(location, Map.of(profile, new Node.Empty(location)));
+        return whole.overlaidWith(new Node.Mapping(location, Map.of(PipelineKeys.PROFILES.key(), removal)));
+    }
+}

@@ -1,0 +1,130 @@
+package dev.silt.spec.keys;
+
+import static dev.silt.spec.option.Option.optional;
+import static dev.silt.spec.option.Option.required;
+import static dev.silt.spec.option.Option.withDefault;
+import static dev.silt.spec.option.Scalars.COLUMN;
+import static dev.silt.spec.option.Scalars.DURATION;
+import static dev.silt.spec.option.Scalars.EXPRESSION;
+
+import dev.silt.spec.model.ApplyChanges.OnBadRecord;
+import dev.silt.spec.model.ApplyChanges.OnNewColumn;
+import dev.silt.spec.model.ColumnChoice;
+import dev.silt.spec.model.StartFrom;
+import dev.silt.spec.option.ListType;
+import dev.silt.spec.option.MapType;
+import dev.silt.spec.option.Option;
+import dev.silt.spec.option.Scalars;
+import dev.silt.spec.option.Section;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** The keys of {@code apply_changes}. */
+final class ApplyChangesKeys {
+    static final Option<String> FROM = required("from", Scalars.TEXT, "It names the source to read.");
+    static final Option<StartFrom> START_FROM = optional(
+            "start_from",
+            FlowValues.START,
+            "Where a new flow begins; a timestamp with no offset is UTC. By default it begins at offset 0, and refuses a topic whose start has expired.");
+    static final Option<List<String>> KEYS = optional(
+            "keys",
+            FlowValues.COLUMNS,
+            "The columns that identify a row. Required for `json`; for `debezium-json` the default is the message key.");
+    static final Option<List<String>> SEQUENCE_BY = optional(
+            "sequence_by",
+            ListType.oneOrMore(EXPRESSION),
+            "What orders a key's events, compared left to right. Required for `json`; for `debezium-json` the default is the source's log order.");
+    static final Option<String> DELETE_WHEN = optional(
+            "delete_when",
+            EXPRESSION,
+            "When an event deletes its key; null counts as false. For `debezium-json` the default is the event's operation.");
+    static final Option<String> TRUNCATE_WHEN = optional(
+            "truncate_when",
+            EXPRESSION,
+            "When an event deletes every key; null counts as false. For `debezium-json` the default is the event's operation.");
+    static final Option<String> WHERE = optional(
+            "where", EXPRESSION, "Which rows the table keeps. A row that is updated out of it leaves the table.");
+    static final Option<Map<String, String>> SELECT =
+            optional("select", new MapType<>(EXPRESSION), "Columns to add or replace.");
+    static final Option<List<String>> COLUMNS =
+            optional("columns", FlowValues.COLUMNS, "The only columns to keep. By default all are kept.");
+    static final Option<List<String>> EXCEPT_COLUMNS =
+            optional("except_columns", ListType.anyNumberOf(COLUMN), "Columns to leave out, instead of `columns`.");
+    static final Option<Map<String, String>> RENAMED_COLUMNS = optional(
+            "renamed_columns",
+            new MapType<>(COLUMN),
+            "`{old: new}` keeps a column whole that the source has renamed. Every other key uses the new name.");
+    static final Option<OnNewColumn> ON_NEW_COLUMN = withDefault(
+            "on_new_column",
+            Scalars.choice(OnNewColumn.class),
+            "add",
+            "What happens when events bring a column that the table lacks.");
+    static final Option<ColumnChoice> IGNORE_NULL_UPDATES = withDefault(
+            "ignore_null_updates",
+            FlowValues.ALL_OR_SOME_COLUMNS,
+            "false",
+            "The columns in which a null keeps the stored value; `true` for all.");
+    static final Option<Integer> SCD_TYPE = withDefault(
+            "scd_type",
+            Scalars.integer(1, 2),
+            "1",
+            "1 keeps each key's current row. 2 keeps every version, from `__START_AT` to `__END_AT`.");
+    static final Option<List<String>> TRACK_HISTORY = optional(
+            "track_history",
+            FlowValues.COLUMNS,
+            "SCD 2: the columns whose change opens a new version. By default all that the table keeps.");
+    static final Option<List<String>> TRACK_HISTORY_EXCEPT = optional(
+            "track_history_except",
+            ListType.anyNumberOf(COLUMN),
+            "SCD 2: the columns whose change opens no version, instead of `track_history`.");
+    static final Option<Duration> TOMBSTONE_RETENTION = withDefault(
+            "tombstone_retention",
+            FlowValues.RETENTION,
+            "forever",
+            "How long after its commit a deleted key is remembered.");
+    static final Option<Duration> LATE_EVENT_WINDOW = withDefault(
+            "late_event_window",
+            DURATION,
+            "7d",
+            "SCD 2: how long after their commit the events that opened no version are kept, to place a late one between them.");
+    static final Option<OnBadRecord> ON_BAD_RECORD = withDefault(
+            "on_bad_record",
+            Scalars.choice(OnBadRecord.class),
+            "fail",
+            "`fail` stops this table while the others go on. `quarantine` writes the record, its position and the reason to the table `<name>_quarantine`.");
+    static final Option<Duration> COMMIT_INTERVAL = optional(
+            "commit_interval",
+            DURATION,
+            "The longest that a change waits for its commit to begin. By default Silt commits within a second while that is cheap, and makes large batches to catch up.");
+    static final Option<Integer> MAX_BATCH_ROWS = optional(
+            "max_batch_rows",
+            Scalars.integer(1, Integer.MAX_VALUE),
+            "The most changes in one commit. By default memory sets the bound.");
+
+    static final Section SECTION = Section.of(
+            "apply_changes",
+            FROM,
+            START_FROM,
+            KEYS,
+            SEQUENCE_BY,
+            DELETE_WHEN,
+            TRUNCATE_WHEN,
+            WHERE,
+            SELECT,
+            COLUMNS,
+            EXCEPT_COLUMNS,
+            RENAMED_COLUMNS,
+            ON_NEW_COLUMN,
+            IGNORE_NULL_UPDATES,
+            SCD_TYPE,
+            TRACK_HISTORY,
+            TRACK_HISTORY_EXCEPT,
+            TOMBSTONE_RETENTION,
+            LATE_EVENT_WINDOW,
+            ON_BAD_RECORD,
+            COMMIT_INTERVAL,
+            MAX_BATCH_ROWS);
+
+    private ApplyChangesKeys() {}
+}

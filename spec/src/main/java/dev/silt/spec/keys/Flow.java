@@ -1,0 +1,152 @@
+package dev.silt.spec.keys;
+
+import static dev.silt.spec.keys.ApplyChangesKeys.COLUMNS;
+import static dev.silt.spec.keys.ApplyChangesKeys.DELETE_WHEN;
+import static dev.silt.spec.keys.ApplyChangesKeys.EXCEPT_COLUMNS;
+import static dev.silt.spec.keys.ApplyChangesKeys.FROM;
+import static dev.silt.spec.keys.ApplyChangesKeys.IGNORE_NULL_UPDATES;
+import static dev.silt.spec.keys.ApplyChangesKeys.KEYS;
+import static dev.silt.spec.keys.ApplyChangesKeys.LATE_EVENT_WINDOW;
+import static dev.silt.spec.keys.ApplyChangesKeys.ON_BAD_RECORD;
+import static dev.silt.spec.keys.ApplyChangesKeys.ON_NEW_COLUMN;
+import static dev.silt.spec.keys.ApplyChangesKeys.RENAMED_COLUMNS;
+import static dev.silt.spec.keys.ApplyChangesKeys.SCD_TYPE;
+import static dev.silt.spec.keys.ApplyChangesKeys.SELECT;
+import static dev.silt.spec.keys.ApplyChangesKeys.SEQUENCE_BY;
+import static dev.silt.spec.keys.ApplyChangesKeys.START_FROM;
+import static dev.silt.spec.keys.ApplyChangesKeys.TOMBSTONE_RETENTION;
+import static dev.silt.spec.keys.ApplyChangesKeys.TRACK_HISTORY;
+import static dev.silt.spec.keys.ApplyChangesKeys.TRACK_HISTORY_EXCEPT;
+import static dev.silt.spec.keys.ApplyChangesKeys.TRUNCATE_WHEN;
+import static dev.silt.spec.keys.ApplyChangesKeys.WHERE;
+
+import dev.silt.spec.model.ApplyChanges;
+import dev.silt.spec.model.ColumnChoice;
+import dev.silt.spec.model.History;
+import dev.silt.spec.model.KafkaSource;
+import dev.silt.spec.model.StartFrom;
+import dev.silt.spec.option.Block;
+import dev.silt.spec.option.Option;
+import dev.silt.spec.option.Spelling;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** One {@code apply_changes} block: the checks between its keys, and what it lowers to. */
+record Flow(String name, Block block) {
+
+    /** Empty when the source is missing or unusable. */
+    Optional<ApplyChanges> lower(Map<String, Optional<KafkaSource>> sources) {
+        checkColumns();
+        checkHistory();
+        return source(sources)
+                .map(source -> new ApplyChanges(
+                        name,
+                        source,
+                        block.find(START_FROM).orElse(new StartFrom.Beginning()),
+                        block.list(KEYS),
+                        block.list(SEQUENCE_BY),
+                        block.find(DELETE_WHEN).orElse(null),
+                        block.find(TRUNCATE_WHEN).orElse(null),
+                        block.find(WHERE).orElse(null),
+                        block.get(SELECT),
+                        choice(COLUMNS, EXCEPT_COLUMNS),
+                        block.get(RENAMED_COLUMNS),
+                        block.get(ON_NEW_COLUMN),
+                        block.get(IGNORE_NULL_UPDATES),
+                        block.get(ON_BAD_RECORD),
+                        block.locations()));
+    }
+
+    History history() {
+        Duration retention = block.get(TOMBSTONE_RETENTION);
+        return new History(
+                block.get(SCD_TYPE),
+                choice(TRACK_HISTORY, TRACK_HISTORY_EXCEPT),
+                retention.equals(FlowValues.FOREVER) ? null : retention,
+                block.get(LATE_EVENT_WINDOW));
+    }
+
+    /** Flows that share a table share its keys and its history. */
+    void requireAgreement(Flow first) {
+        Map<Option<?>, Object> theirs = first.sharedSettings();
+        sharedSettings().forEach((option, value) -> {
+            if (!value.equals(theirs.get(option))) {
+                block.refuse(
+                        option,
+                        "differs from that of the flow '" + first.name + "' ("
+                                + first.block.locations().of(option.key())
+                                + "). The flows of one table must agree on it.");
+            }
+        });
+    }
+
+    private Map<Option<?>, Object> sharedSettings() {
+        Map<Option<?>, Object> settings = new LinkedHashMap<>();
+        settings.put(KEYS, folded(block.list(KEYS)));
+        Stream.of(TRACK_HISTORY, TRACK_HISTORY_EXCEPT)
+                .forEach(option -> settings.put(option, Set.copyOf(folded(block.list(option)))));
+        Stream.of(SCD_TYPE, TOMBSTONE_RETENTION, LATE_EVENT_WINDOW)
+                .forEach(option -> settings.put(option, block.get(option)));
+        return settings;
+    }
+
+    private Optional<KafkaSource> source(Map<String, Optional<KafkaSource>> sources) {
+        Optional<String> from = block.find(FROM);
+        if (from.isPresent() && !sources.containsKey(from.get())) {
+            block.refuse(FROM, "names no source. " + Spelling.suggest(from.get(), sources.keySet()));
+        }
+        Optional<KafkaSource> source = from.flatMap(named -> sources.getOrDefault(named, Optional.empty()));
+        if (source.isPresent() && !source.get().format().carriesChanges()) {
+            Stream.of(KEYS, SEQUENCE_BY)
+                    .filter(option -> !block.has(option))
+                    .forEach(option -> block.refuse("needs '" + option.key() + "', because the plain JSON of '"
+                            + source.get().name() + "' has no key or order of its own."));
+        }
+        return source;
+    }
+
+    private void checkColumns() {
+        block.allowAtMostOne(COLUMNS, EXCEPT_COLUMNS);
+        requireDistinct(KEYS, block.list(KEYS));
+        requireDistinct(SELECT, block.get(SELECT).keySet());
+        requireDistinct(RENAMED_COLUMNS, block.get(RENAMED_COLUMNS).keySet());
+        ColumnChoice kept = choice(COLUMNS, EXCEPT_COLUMNS);
+        block.list(KEYS).stream()
+                .filter(key -> !kept.includes(key))
+                .forEach(key -> block.refuse(
+                        kept.inverted() ? EXCEPT_COLUMNS : COLUMNS,
+                        "leaves out the key '" + key + "'. A table keeps its keys."));
+    }
+
+    private void checkHistory() {
+        block.allowAtMostOne(TRACK_HISTORY, TRACK_HISTORY_EXCEPT);
+        boolean typeIsKnown = !block.has(SCD_TYPE) || block.find(SCD_TYPE).isPresent();
+        if (typeIsKnown && block.get(SCD_TYPE) == 1) {
+            Stream.of(TRACK_HISTORY, TRACK_HISTORY_EXCEPT, LATE_EVENT_WINDOW)
+                    .filter(block::has)
+                    .forEach(option ->
+                            block.refuse(option, "has no effect on an SCD 1 table. Add 'scd_type: 2', or remove it."));
+        }
+    }
+
+    private void requireDistinct(Option<?> option, Collection<String> columns) {
+        if (Set.copyOf(folded(columns)).size() < columns.size()) {
+            block.refuse(option, "names a column twice: case does not tell columns apart.");
+        }
+    }
+
+    private ColumnChoice choice(Option<List<String>> only, Option<List<String>> except) {
+        return block.find(only).map(ColumnChoice::only).orElse(ColumnChoice.allExcept(block.list(except)));
+    }
+
+    private static List<String> folded(Collection<String> columns) {
+        return columns.stream().map(column -> column.toLowerCase(Locale.ROOT)).toList();
+    }
+}

@@ -1,0 +1,54 @@
+package dev.silt.spec.keys;
+
+import dev.silt.spec.option.ScalarType;
+import dev.silt.spec.option.Scalars;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.types.StructType;
+
+/** Reads a declared list of columns. */
+final class SchemaText {
+    private static final int MAX_DEPTH = 32;
+
+    static final ScalarType<StructType> TYPE = Scalars.text(
+            "columns", "columns with Spark SQL types, such as 'id BIGINT, name STRING'", SchemaText::parse);
+
+    private SchemaText() {}
+
+    private static Optional<StructType> parse(String text) {
+        requireShallow(text);
+        StructType schema;
+        try {
+            schema = StructType.fromDDL(text);
+        } catch (Exception malformed) { // Scala throws checked exceptions without declaring them.
+            String reason =
+                    malformed instanceof AnalysisException known ? known.getSimpleMessage() : malformed.toString();
+            throw new IllegalArgumentException(
+                    reason.strip().lines().findFirst().orElse(""), malformed);
+        }
+        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        for (String name : schema.fieldNames()) {
+            if (!names.add(name)) {
+                throw new IllegalArgumentException("It names '" + name + "' twice.");
+            }
+        }
+        return Optional.of(schema);
+    }
+
+    /** Spark's parser recurses on nested types. */
+    private static void requireShallow(String text) {
+        int depth = 0;
+        for (int index = 0; index < text.length(); index++) {
+            depth += switch (text.charAt(index)) {
+                case '<', '(' -> 1;
+                case '>', ')' -> -1;
+                default -> 0;
+            };
+            if (depth > MAX_DEPTH) {
+                throw new IllegalArgumentException("Its types nest more than " + MAX_DEPTH + " deep.");
+            }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package dev.silt.spec.keys;
+
+import dev.silt.spec.model.HttpSettings;
+import dev.silt.spec.model.KafkaSettings;
+import dev.silt.spec.model.SparkSettings;
+import dev.silt.spec.option.Block;
+import dev.silt.spec.option.ListType;
+import dev.silt.spec.option.MapType;
+import dev.silt.spec.option.Option;
+import dev.silt.spec.option.Scalars;
+import dev.silt.spec.option.Section;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The keys of the {@code kafka}, {@code spark} and {@code http} sections. */
+final class SettingsKeys {
+    private static final Option<List<String>> BOOTSTRAP_SERVERS = Option.optional(
+            "bootstrap_servers",
+            ListType.oneOrMore(Scalars.text("`host:port`", "host:port", SettingsKeys::addresses)),
+            "The cluster's brokers. Without them Silt starts an embedded broker when something needs it.");
+    private static final Option<Map<String, String>> KAFKA_PROPERTIES = Option.optional(
+            "properties",
+            new MapType<>(Scalars.ANY_TEXT),
+            "Kafka client settings, such as `security.protocol` and `sasl.jaas.config`.");
+    private static final Option<String> GROUP_ID = Option.optional(
+            "group_id",
+            Scalars.TEXT,
+            "The consumer group, which only shows lag to Kafka's tools. By default `silt-<name>`.");
+    private static final Option<Path> DATA_DIR = Option.optional(
+            "data_dir", Scalars.PATH, "The embedded broker's durable data. By default `<storage>/_kafka`.");
+    static final Section KAFKA = Section.of("kafka", BOOTSTRAP_SERVERS, KAFKA_PROPERTIES, GROUP_ID, DATA_DIR);
+
+    private static final Option<String> MASTER =
+            Option.withDefault("master", Scalars.TEXT, "local[*]", "Where Spark runs queries.");
+    private static final Option<Map<String, String>> SPARK_PROPERTIES =
+            Option.optional("properties", new MapType<>(Scalars.ANY_TEXT), "Spark settings, laid over Silt's.");
+    static final Section SPARK = Section.of("spark", MASTER, SPARK_PROPERTIES);
+
+    private static final Option<String> HOST = Option.withDefault(
+            "host", Scalars.TEXT, "127.0.0.1", "The address to listen on. The endpoints ask for no password.");
+    private static final Option<Integer> PORT = Option.withDefault(
+            "port",
+            Scalars.integer(0, 65_535),
+            "9464",
+            "0 takes any free port, as does the default when it is in use.");
+    static final Section HTTP = Section.of("http", HOST, PORT);
+
+    private SettingsKeys() {}
+
+    static KafkaSettings kafka(Block block, String pipelineName, Path folder, Path storage) {
+        return new KafkaSettings(
+                block.find(BOOTSTRAP_SERVERS)
+                        .map(servers -> String.join(",", servers))
+                        .orElse(null),
+                block.get(KAFKA_PROPERTIES),
+                block.find(GROUP_ID).orElse("silt-" + pipelineName),
+                block.find(DATA_DIR)
+                        .map(folder::resolve)
+                        .orElse(storage.resolve("_kafka"))
+                        .normalize());
+    }
+
+    static SparkSettings spark(Block block) {
+        return new SparkSettings(block.get(MASTER), block.get(SPARK_PROPERTIES));
+    }
+
+    static HttpSettings http(Block block) {
+        return new HttpSettings(block.get(HOST), block.get(PORT), !block.has(PORT));
+    }
+
+    private static Optional<String> addresses(String text) {
+        List<String> addresses = List.of(text.split("\\s*,\\s*", -1));
+        return addresses.stream().allMatch(address -> address.matches("[^\\s@]+:\\d{1,5}"))
+                ? Optional.of(String.join(",", addresses))
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,81 @@
+package dev.silt.spec.option;
+
+import dev.silt.spec.model.Locations;
+import dev.silt.spec.yaml.Node;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The values of one section as a file gives them. */
+public final class Block {
+    private final Place place;
+    private final Locations locations;
+    private final Map<String, Object> values;
+    private final boolean sound;
+
+    Block(Place place, Locations locations, Map<String, Object> values, boolean sound) {
+        this.place = place;
+        this.locations = locations;
+        this.values = values;
+        this.sound = sound;
+    }
+
+    /** Whether the key is written, even with a wrong value. */
+    public boolean has(Option<?> option) {
+        return locations.keys().containsKey(option.key());
+    }
+
+    /** Empty when the key is absent or its value is wrong. */
+    @SuppressWarnings("unchecked") // The section stored what this option's own type read.
+    public <T> Optional<T> find(Option<T> option) {
+        return Optional.ofNullable((T) values.get(option.key()));
+    }
+
+    /** The value of an option that has a default, or of a mapping, whose default is to be empty. */
+    public <T> T get(Option<T> option) {
+        String defaultText = option.defaultText();
+        Node fallback = defaultText == null
+                ? new Node.Empty(locations.block())
+                : new Node.Scalar(locations.block(), defaultText);
+        return find(option)
+                .or(() -> option.type().read(fallback, place.child(option.key())))
+                .orElseThrow();
+    }
+
+    public <T> List<T> list(Option<List<T>> option) {
+        return find(option).orElse(List.of());
+    }
+
+    /** Whether every key in it, at any depth, is known and has a value of the right type. */
+    public boolean isSound() {
+        return sound;
+    }
+
+    public Locations locations() {
+        return locations;
+    }
+
+    public void refuse(String predicate) {
+        place.refuse(new Node.Empty(locations.block()), predicate);
+    }
+
+    public void refuse(Option<?> option, String predicate) {
+        place.child(option.key()).refuse(new Node.Empty(locations.of(option.key())), predicate);
+    }
+
+    public void allowAtMostOne(Option<?>... rivals) {
+        List<Option<?>> written = Stream.of(rivals).filter(this::has).toList();
+        if (written.size() > 1) {
+            refuse(written.get(1), "cannot stand beside '" + written.get(0).key() + "'. Keep one.");
+        }
+    }
+
+    public void requireOne(Option<?>... rivals) {
+        allowAtMostOne(rivals);
+        if (Stream.of(rivals).noneMatch(this::has)) {
+            refuse("needs one of: " + Stream.of(rivals).map(Option::key).collect(Collectors.joining(", ")) + ".");
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package dev.silt.spec.yaml;
+
+import dev.silt.core.error.UserError;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Reads a file that the user names, without trusting its size. */
+final class SmallFile {
+    private SmallFile() {}
+
+    static byte[] read(Path file, int maxBytes) {
+        try (InputStream input = Files.newInputStream(file)) {
+            byte[] bytes = input.readNBytes(maxBytes + 1);
+            if (bytes.length > maxBytes) {
+                throw new UserError(
+                        file + " is larger than " + (maxBytes >> 20) + " MiB", "Check the path, or split the file.");
+            }
+            return bytes;
+        } catch (IOException unreadable) {
+            String reason = Files.isDirectory(file)
+                    ? " is a folder, not a file"
+                    : Files.exists(file) ? " cannot be read" : " does not exist";
+            throw new UserError(file + reason, "Check the path and its permissions.", unreadable);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.silt.spec.yaml;
+
+import dev.silt.core.error.UserError;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Fills in the {@code ${...}} of one value. What is filled in is never read again, as YAML or for more variables. */
+public record Variables(Map<String, String> environment, Path folder) {
+    private static final Pattern REFERENCE = Pattern.compile("\\$\\$\\{|\\$\\{([^}]*+)(}?)");
+    private static final Pattern VARIABLE = Pattern.compile("([A-Za-z_]\\w*+)(?::-(.*))?", Pattern.DOTALL);
+    private static final String FILE = "file:";
+
+    /** Throws a {@link UserError} for a reference that has no value. */
+    public String expand(String written) {
+        return REFERENCE.matcher(written).replaceAll(reference -> Matcher.quoteReplacement(valueOf(reference)));
+    }
+
+    private String valueOf(MatchResult reference) {
+        String body = reference.group(1);
+        if (body == null) {
+            return "${";
+        }
+        if (reference.group(2).isEmpty() || body.contains("${")) {
+            throw malformed();
+        }
+        if (body.startsWith(FILE)) {
+            byte[] content = SmallFile.read(folder.resolve(body.substring(FILE.length())), YamlFile.MAX_BYTES);
+            return new String(content, StandardCharsets.UTF_8).replaceFirst("\\r?\\n\\z", "");
+        }
+        Matcher variable = VARIABLE.matcher(body);
+        if (!variable.matches()) {
+            throw malformed();
+        }
+        String name = variable.group(1);
+        String value = environment.get(name);
+        if (variable.group(2) != null && (value == null || value.isEmpty())) {
+            return variable.group(2);
+        }
+        if (value == null) {
+            throw new UserError(
+                    "The environment variable " + name + " is not set", "Set it, or write ${" + name + ":-default}.");
+        }
+        return value;
+    }
+
+    private static UserError malformed() {
+        return new UserError(
+                "A '${' starts none of ${NAME}, ${NAME:-default} and ${file:path}",
+                "They do not nest. Write '$${' for the characters themselves.");
+    }
+
+    /** Leaves out the environment, which holds secrets. */
+    @Override
+    public String toString() {
+        return "variables";
+    }
+}
