@@ -1,0 +1,31 @@
+package dev.silt.core.expression;
+
+import java.util.Objects;
+import java.util.regex.Pattern;
+
+/** Cuts Spark's errors down to one line, without its codes, plans and advice about settings that do not apply here. */
+final class SparkMessages {
+    private static final int MAX_LENGTH = 300;
+    private static final Pattern ERROR_CLASS = Pattern.compile("^\\[[A-Z0-9_.]+] ");
+    private static final Pattern SENTENCE_END = Pattern.compile("\\.? SQLSTATE|\\. [A-Z]|\\.?$");
+
+    private SparkMessages() {}
+
+    static String firstSentence(Exception error) {
+        String message = Objects.requireNonNullElse(error.getMessage(), error.toString());
+        String line = ERROR_CLASS.matcher(oneLine(message)).replaceFirst("");
+        return shorten(SENTENCE_END.split(line, 2)[0]);
+    }
+
+    static String quote(String sql) {
+        return '"' + shorten(oneLine(sql)) + '"';
+    }
+
+    private static String oneLine(String text) {
+        return text.strip().replaceAll("\\s+", " ");
+    }
+
+    private static String shorten(String text) {
+        return text.length() <= MAX_LENGTH ? text : text.substring(0, MAX_LENGTH) + "...";
+    }
+}

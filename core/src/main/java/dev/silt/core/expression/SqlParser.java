@@ -1,0 +1,42 @@
+package dev.silt.core.expression;
+
+import dev.silt.core.error.UserError;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.expressions.UnresolvedWindowExpression;
+import org.apache.spark.sql.catalyst.expressions.WindowExpression;
+import org.apache.spark.sql.catalyst.parser.CatalystSqlParser$;
+import org.apache.spark.sql.catalyst.parser.ParseException;
+
+/** Parses one expression, and refuses the syntax that looks beyond a single row. */
+final class SqlParser {
+    private SqlParser() {}
+
+    static Expression parse(String sql) {
+        Expression parsed;
+        try {
+            parsed = CatalystSettings.apply(() -> CatalystSqlParser$.MODULE$.parseExpression(sql));
+        } catch (Exception e) {
+            if (!(e instanceof ParseException)) {
+                throw e;
+            }
+            throw new UserError(
+                    "Cannot parse " + SparkMessages.quote(sql) + ": " + SparkMessages.firstSentence(e),
+                    "Write one Spark SQL expression, with back quotes around unusual column names.",
+                    e);
+        }
+        if (parsed.exists(node -> node instanceof SubqueryExpression)) {
+            throw notRowWise(sql, "a subquery");
+        }
+        if (parsed.exists(node -> node instanceof WindowExpression || node instanceof UnresolvedWindowExpression)) {
+            throw notRowWise(sql, "a window function");
+        }
+        return parsed;
+    }
+
+    static UserError notRowWise(String sql, String construct) {
+        return new UserError(
+                SparkMessages.quote(sql) + " uses " + construct,
+                "Write an expression that gives one value from the columns of one row.");
+    }
+}
