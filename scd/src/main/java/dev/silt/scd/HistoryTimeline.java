@@ -1,0 +1,187 @@
+package dev.silt.scd;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * SCD 2: a key keeps an entry for each of its events. Only the entries from the earliest new event on are read, and one
+ * before them as an anchor, so events in order cost the same however long the history is.
+ */
+final class HistoryTimeline<V> implements Timeline<V> {
+    private final Rules<V> rules;
+    private final Iterator<Entry<V>> older;
+    /** The entries that were read, newest first. */
+    private final List<Entry<V>> stored = new ArrayList<>(2);
+    /** Those and the new events, oldest first. */
+    private List<Entry<V>> window = new ArrayList<>(3);
+
+    private boolean anchored;
+    private boolean hasGaps;
+
+    HistoryTimeline(Rules<V> rules, @Nullable Entry<V> last, Iterator<Entry<V>> older) {
+        this.rules = rules;
+        this.older = older;
+        if (last != null) {
+            stored.add(last);
+            window.add(last);
+            anchored = true;
+        }
+    }
+
+    @Override
+    public Outcome apply(Entry<V> arrived) {
+        boolean byArrival = arrived.sequence().isByArrival();
+        Entry<V> event = byArrival
+                ? rules.placeByArrival(arrived, window.isEmpty() ? null : window.get(window.size() - 1))
+                : arrived;
+        reachBefore(event.sequence());
+        int found = find(event);
+        if (found >= 0) {
+            return applyTie(event, found);
+        }
+        int index = -found - 1;
+        Entry<V> previous = index == 0 ? null : window.get(index - 1);
+        if (!byArrival
+                && (previous == null || previous.isDelete())
+                && event.sequence().isBefore(rules.forgottenDeletes())) {
+            return event.isDelete() ? Outcome.STALE : Outcome.TOO_LATE;
+        }
+        Entry<V> entry = previous != null && previous.placement().has(Placement.BEFORE_GAP)
+                ? event.placed(event.placement().with(Placement.BEFORE_GAP))
+                : event;
+        return change(entries -> entries.add(index, entry)) ? Outcome.APPLIED : Outcome.TOO_LATE;
+    }
+
+    private Outcome applyTie(Entry<V> event, int index) {
+        Entry<V> loser = window.get(index);
+        if (loser.placement().has(Placement.ERASED)) {
+            return Outcome.STALE;
+        }
+        int marks = loser.placement().marks() & (Placement.AFTER_DELETE | Placement.BEFORE_GAP);
+        Entry<V> merged =
+                event.at(event.sequence().labelledAtLeast(loser.sequence().label()));
+        V values = event.values();
+        if (values != null && !event.unset().isEmpty()) {
+            if (loser.isDelete() || rules.truncates().between(loser.sequence(), event.sequence()) != null) {
+                marks |= Placement.AFTER_DELETE;
+            } else {
+                merged = merged.holding(
+                        rules.values().withCells(values, event.unset(), loser.values()),
+                        Cells.both(event.unset(), loser.unset()),
+                        Provenance.NONE);
+            }
+        }
+        Entry<V> winner = merged.placed(new Placement(marks, null, null));
+        Outcome outcome = rules.ofTie(loser, winner);
+        return outcome == Outcome.DUPLICATE || change(entries -> entries.set(index, winner))
+                ? outcome
+                : Outcome.TOO_LATE;
+    }
+
+    /** Edits the window, unless the outcome would depend on forgotten events. */
+    private boolean change(Consumer<List<Entry<V>>> edit) {
+        if (!hasGaps) {
+            edit.accept(window);
+            return true;
+        }
+        List<Entry<V>> edited = new ArrayList<>(window);
+        edit.accept(edited);
+        if (!Forgetting.leavesGapsAlone(
+                rules.values(), Versions.derive(rules, window, anchored), Versions.derive(rules, edited, anchored))) {
+            return false;
+        }
+        window = edited;
+        return true;
+    }
+
+    @Override
+    public void truncate(Sequence truncate) {
+        reachBefore(truncate);
+        Entry<V> delete = Entry.delete(truncate);
+        int found = find(delete);
+        if (found >= 0 && window.get(found).sequence().compareFinely(truncate) == 0) {
+            applyTie(delete, found);
+        }
+    }
+
+    @Override
+    public void erase(Sequence sequence) {
+        reachBefore(Sequence.LOWEST);
+        int index = find(Entry.delete(sequence));
+        if (index + 1 < window.size()) {
+            // The next entry keeps what it inherited from the erased version.
+            Entry<V> next = window.get(index + 1);
+            if (!next.unset().isEmpty()) {
+                window.set(index + 1, next.holding(next.values(), Entry.NO_CELLS, Provenance.NONE));
+            }
+        }
+        do {
+            Entry<V> delete = Entry.delete(window.get(index).sequence());
+            window.set(index--, delete.placed(Placement.HIDDEN.with(Placement.ERASED)));
+        } while (index >= 0
+                && !window.get(index).isShown()
+                && !window.get(index).isDelete());
+    }
+
+    @Override
+    public List<Entry<V>> forget(Predicate<Entry<V>> expired) {
+        reachBefore(Sequence.LOWEST);
+        List<Entry<V>> dropped = new ArrayList<>();
+        window = Forgetting.without(window, expired, dropped);
+        return dropped;
+    }
+
+    @Override
+    public Revision<V> revision() {
+        List<Entry<V>> added = new ArrayList<>(window.size());
+        List<Entry<V>> removed = new ArrayList<>(stored.size());
+        int next = stored.size() - 1;
+        for (Entry<V> entry : Versions.derive(rules, window, anchored)) {
+            if (!entry.isSaved()) {
+                added.add(entry);
+                continue;
+            }
+            while (stored.get(next).row() != entry.row()) {
+                removed.add(stored.get(next--));
+            }
+            next--;
+        }
+        while (next >= 0) {
+            removed.add(stored.get(next--));
+        }
+        return new Revision<>(removed, added);
+    }
+
+    private int find(Entry<V> event) {
+        return Collections.binarySearch(
+                window, event, (left, right) -> left.sequence().compare(right.sequence()));
+    }
+
+    /** Reads back to an entry that an event at this sequence cannot overwrite, or to the beginning. */
+    private void reachBefore(Sequence sequence) {
+        int known = stored.size();
+        while (anchored && !isAnchor(stored.get(stored.size() - 1), sequence)) {
+            anchored = older.hasNext();
+            if (anchored) {
+                stored.add(older.next());
+                hasGaps |= stored.get(stored.size() - 1).placement().has(Placement.BEFORE_GAP);
+            }
+        }
+        if (stored.size() > known) {
+            List<Entry<V>> read = new ArrayList<>(stored.subList(known, stored.size()));
+            Collections.reverse(read);
+            window.addAll(0, read);
+        }
+    }
+
+    private static boolean isAnchor(Entry<?> entry, Sequence sequence) {
+        return entry.placement().start() != null
+                && entry.sequence().isBefore(sequence)
+                && !entry.sequence().isAtomicWith(sequence);
+    }
+}

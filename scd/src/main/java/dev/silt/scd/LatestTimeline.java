@@ -1,0 +1,165 @@
+package dev.silt.scd;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** SCD 1: a key keeps one entry, which is its row or its tombstone. */
+final class LatestTimeline<V> implements Timeline<V> {
+    private final Rules<V> rules;
+    private final @Nullable Entry<V> stored;
+    private @Nullable Entry<V> current;
+
+    LatestTimeline(Rules<V> rules, @Nullable Entry<V> stored) {
+        this.rules = rules;
+        this.stored = stored;
+        this.current = stored;
+    }
+
+    @Override
+    public Outcome apply(Entry<V> event) {
+        Entry<V> last = current;
+        if (event.sequence().isByArrival()) {
+            return applyNewest(rules.placeByArrival(event, last), last);
+        }
+        if (last != null && event.sequence().compare(last.sequence()) == 0) {
+            return applyTie(event, last);
+        }
+        if (rules.truncates().firstAfter(event.sequence()) != null) {
+            return Outcome.STALE;
+        }
+        if (last == null && event.sequence().isBefore(rules.forgottenDeletes())) {
+            return event.isDelete() ? Outcome.STALE : Outcome.TOO_LATE;
+        }
+        if (last == null || last.sequence().isBefore(event.sequence())) {
+            return applyNewest(event, last);
+        }
+        if (last.isDelete()
+                || last.unset().isEmpty()
+                || event.sequence().isBefore(last.provenance().lastDelete())) {
+            return Outcome.STALE;
+        }
+        return event.isDelete() ? applyLateDelete(event.sequence(), last) : applyLateUpsert(event, last);
+    }
+
+    private Outcome applyNewest(Entry<V> event, @Nullable Entry<V> last) {
+        current = over(last, event);
+        return Outcome.APPLIED;
+    }
+
+    private Outcome applyTie(Entry<V> event, Entry<V> last) {
+        if (rules.truncates().firstAfter(event.sequence()) != null) {
+            return Outcome.STALE;
+        }
+        Entry<V> merged = over(last, event);
+        Outcome outcome = rules.ofTie(last, merged);
+        if (outcome != Outcome.DUPLICATE) {
+            current = merged;
+        }
+        return outcome;
+    }
+
+    /** The entry that results when nothing known is newer than {@code event}. */
+    private Entry<V> over(@Nullable Entry<V> last, Entry<V> event) {
+        V values = event.values();
+        if (values == null || last == null || event.unset().isEmpty()) {
+            return event;
+        }
+        if (last.isDelete()) {
+            return event.holding(values, event.unset(), new Provenance(last.sequence(), List.of()));
+        }
+        V merged = rules.values().withCells(values, event.unset(), last.values());
+        Provenance older = last.provenance().without(Cells.minus(rules.values().allCells(), event.unset()));
+        if (last.sequence().compare(event.sequence()) == 0) {
+            return event.holding(merged, Cells.both(event.unset(), last.unset()), older);
+        }
+        return event.holding(
+                merged, event.unset(), older.crediting(last.sequence(), Cells.minus(event.unset(), last.unset())));
+    }
+
+    private Outcome applyLateUpsert(Entry<V> event, Entry<V> last) {
+        Provenance provenance = last.provenance();
+        BitSet cells = Cells.minus(last.unset(), event.unset());
+        cells.andNot(provenance.cellsGiven(event.sequence()::isBefore));
+        if (cells.isEmpty()) {
+            return Outcome.STALE;
+        }
+        V before = requireNonNull(last.values());
+        V after = rules.values().withCells(before, cells, event.values());
+        boolean unchanged = rules.values().same(before, after);
+        if (unchanged
+                && Cells.minus(cells, provenance.cellsGiven(given -> given.compare(event.sequence()) == 0))
+                        .isEmpty()) {
+            return Outcome.DUPLICATE;
+        }
+        if (event.sequence().isBefore(rules.forgottenDeletes())) {
+            return unchanged ? Outcome.STALE : Outcome.TOO_LATE;
+        }
+        current = last.holding(after, last.unset(), provenance.crediting(event.sequence(), cells));
+        return Outcome.APPLIED;
+    }
+
+    private Outcome applyLateDelete(Sequence delete, Entry<V> last) {
+        if (Cells.minus(last.unset(), last.provenance().cellsGiven(delete::isBefore))
+                .isEmpty()) {
+            return Outcome.STALE;
+        }
+        BitSet lost = last.provenance().cellsGiven(given -> !delete.isBefore(given));
+        if (lost.isEmpty() && delete.equals(last.provenance().lastDelete())) {
+            return Outcome.DUPLICATE;
+        }
+        clear(last, lost, delete);
+        return Outcome.APPLIED;
+    }
+
+    private void clear(Entry<V> row, BitSet cells, @Nullable Sequence lastDelete) {
+        V values = rules.values().withCells(requireNonNull(row.values()), cells, null);
+        current = row.holding(
+                values,
+                row.unset(),
+                new Provenance(lastDelete, row.provenance().without(cells).gifts()));
+    }
+
+    @Override
+    public void truncate(Sequence truncate) {
+        Entry<V> last = current;
+        if (last == null) {
+            return;
+        }
+        if (last.sequence().compareFinely(truncate) <= 0) {
+            current = null;
+            return;
+        }
+        BitSet lost = last.provenance().cellsGiven(given -> given.compareFinely(truncate) <= 0);
+        if (!lost.isEmpty()) {
+            clear(last, lost, last.provenance().lastDelete());
+        }
+    }
+
+    @Override
+    public void erase(Sequence sequence) {
+        current = Entry.delete(sequence.placedAfter(sequence));
+    }
+
+    @Override
+    public List<Entry<V>> forget(Predicate<Entry<V>> expired) {
+        Entry<V> last = current;
+        if (last == null || !last.isDelete() || !expired.test(last)) {
+            return List.of();
+        }
+        current = null;
+        return List.of(last);
+    }
+
+    @Override
+    public Revision<V> revision() {
+        Entry<V> last = current;
+        if (last != null && last.isSaved()) {
+            return new Revision<>(List.of(), List.of());
+        }
+        return new Revision<>(stored == null ? List.of() : List.of(stored), last == null ? List.of() : List.of(last));
+    }
+}

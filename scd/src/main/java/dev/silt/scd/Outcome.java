@@ -1,0 +1,13 @@
+package dev.silt.scd;
+
+/** What became of an event. */
+public enum Outcome {
+    APPLIED,
+    /** Applied over an event that has the same sequence and other contents. */
+    WON_TIE,
+    /** Newer events have made it irrelevant. */
+    STALE,
+    DUPLICATE,
+    /** Not applied, because its effect depends on events that are forgotten. */
+    TOO_LATE
+}

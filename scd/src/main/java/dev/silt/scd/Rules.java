@@ -1,0 +1,45 @@
+package dev.silt.scd;
+
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What all keys of a table share.
+ *
+ * @param forgottenDeletes the highest sequence among the deletes whose retention ran out
+ */
+public record Rules<V>(
+        Values<V> values, Truncates truncates, @Nullable Sequence forgottenDeletes) {
+
+    /** The SCD 1 timeline of a key whose only kept entry is {@code stored}. */
+    public Timeline<V> latest(@Nullable Entry<V> stored) {
+        return new LatestTimeline<>(this, stored);
+    }
+
+    /**
+     * The SCD 2 timeline of a key.
+     *
+     * @param older the entries before {@code last}, newest first; read only as far back as late events reach
+     */
+    public Timeline<V> history(@Nullable Entry<V> last, Iterator<Entry<V>> older) {
+        return new HistoryTimeline<>(this, last, older);
+    }
+
+    Entry<V> placeByArrival(Entry<V> event, @Nullable Entry<V> last) {
+        Sequence newest = (last == null ? Sequence.LOWEST : last.sequence()).max(truncates.last());
+        return event.at(event.sequence().placedAfter(newest));
+    }
+
+    /** What it means that {@code winner} took the place of {@code loser}, which has the same sequence. */
+    Outcome ofTie(Entry<V> loser, Entry<V> winner) {
+        if (loser.sequence().fine() != winner.sequence().fine()) {
+            return Outcome.APPLIED;
+        }
+        V before = loser.values();
+        V after = winner.values();
+        if (before == null || after == null ? loser.isDelete() != winner.isDelete() : !values.same(before, after)) {
+            return Outcome.WON_TIE;
+        }
+        return loser.unset().equals(winner.unset()) ? Outcome.DUPLICATE : Outcome.APPLIED;
+    }
+}

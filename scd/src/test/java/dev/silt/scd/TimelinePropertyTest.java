@@ -1,0 +1,102 @@
+package dev.silt.scd;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class TimelinePropertyTest {
+    private static final int SEEDS = 4000;
+
+    static Stream<Arguments> combinations() {
+        return Stream.of(-1, 0, 1, 3)
+                .flatMap(tracked -> Stream.of(false, true)
+                        .flatMap(truncates -> Stream.of(false, true)
+                                .map(partial -> Arguments.of(tracked >= 0, Math.max(tracked, 0), truncates, partial))));
+    }
+
+    @ParameterizedTest(name = "history {0}, tracked {1}, truncates {2}, partial {3}")
+    @MethodSource("combinations")
+    void anyOrderAndBatchingGivesTheModelsTable(boolean history, int tracked, boolean truncates, boolean partial) {
+        for (int seed = 0; seed < SEEDS; seed++) {
+            Random random = new Random(seed);
+            List<Event> feed = feed(random, truncates, partial, true);
+            StoredKey key = new StoredKey(history, tracked);
+            for (int from = 0; from < feed.size(); ) {
+                int to = Math.min(feed.size(), from + 1 + random.nextInt(4));
+                assertThat(key.apply(feed.subList(from, to).toArray(Event[]::new)))
+                        .doesNotContain(Outcome.TOO_LATE);
+                assertThat(key.table())
+                        .as("seed %d: %s", seed, feed.subList(0, to))
+                        .isEqualTo(NaiveModel.table(feed.subList(0, to), history, tracked));
+                from = to;
+            }
+        }
+    }
+
+    @ParameterizedTest(name = "history {0}, tracked {1}, truncates {2}, partial {3}")
+    @MethodSource("combinations")
+    void replayWritesNothing(boolean history, int tracked, boolean truncates, boolean partial) {
+        for (int seed = 0; seed < SEEDS / 4; seed++) {
+            Event[] feed = feed(new Random(seed), truncates, partial, false).toArray(Event[]::new);
+            StoredKey key = new StoredKey(history, tracked);
+            key.apply(feed);
+            long written = key.rowsWritten();
+            assertThat(key.apply(feed)).doesNotContain(Outcome.WON_TIE, Outcome.TOO_LATE);
+            assertThat(key.rowsWritten()).as("seed %d", seed).isEqualTo(written);
+        }
+    }
+
+    @ParameterizedTest(name = "history {0}, tracked {1}, partial {2}")
+    @CsvSource({"false,0,false", "false,0,true", "true,0,true", "true,1,false", "true,1,true", "true,3,false"})
+    void afterForgettingAnEventIsPlacedRightOrRefused(boolean history, int tracked, boolean partial) {
+        int refused = 0;
+        for (int seed = 0; seed < SEEDS * 3; seed++) {
+            Random random = new Random(seed);
+            StoredKey key = new StoredKey(history, tracked);
+            List<Event> accepted = new ArrayList<>();
+            for (Event event : feed(random, false, partial, false)) {
+                if (key.apply(event).contains(Outcome.TOO_LATE)) {
+                    refused++;
+                } else {
+                    accepted.add(event);
+                }
+                if (random.nextInt(3) == 0) {
+                    key.forgetAll();
+                }
+                assertThat(key.table())
+                        .as("seed %d: %s", seed, accepted)
+                        .isEqualTo(NaiveModel.table(accepted, history, tracked));
+            }
+        }
+        assertThat(refused).isPositive();
+    }
+
+    private static List<Event> feed(Random random, boolean truncates, boolean partial, boolean ties) {
+        List<Event> feed = new ArrayList<>();
+        boolean transactions = random.nextBoolean();
+        int sequence = 0;
+        for (int count = 1 + random.nextInt(12); count > 0; count--) {
+            sequence += ties && random.nextInt(5) == 0 ? 0 : 1;
+            int roll = random.nextInt(10);
+            Event.Kind kind =
+                    roll < 2 ? Event.Kind.DELETE : roll == 2 && truncates ? Event.Kind.TRUNCATE : Event.Kind.UPSERT;
+            List<Integer> cells = Stream.generate(() -> random.nextInt(3))
+                    .limit(3)
+                    .map(value -> value == 2 ? null : value)
+                    .toList();
+            Event event = new Event(
+                    kind, sequence, transactions ? 1 + sequence / 3 : 0, cells, partial && random.nextInt(4) > 0);
+            feed.addAll(Collections.nCopies(random.nextInt(6) == 0 ? 2 : 1, event));
+        }
+        Collections.shuffle(feed, random);
+        return feed;
+    }
+}
