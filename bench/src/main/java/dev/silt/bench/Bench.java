@@ -1,0 +1,168 @@
+package dev.silt.bench;
+
+import dev.silt.bench.contender.Contender;
+import dev.silt.bench.contender.Silt;
+import dev.silt.bench.contender.SparkPeer;
+import dev.silt.bench.measure.Linux;
+import dev.silt.bench.report.Progress;
+import dev.silt.bench.report.Report;
+import dev.silt.bench.report.Units;
+import dev.silt.bench.workload.Plan;
+import dev.silt.bench.workload.Referee;
+import dev.silt.bench.workload.TableCheck;
+import dev.silt.bench.workload.Workload;
+import dev.silt.bench.workload.Workloads;
+import dev.silt.ingest.broker.EmbeddedBroker;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.apache.commons.io.file.PathUtils;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The command line of {@code bin/bench}. */
+@Command(
+        name = "bench",
+        description = "Runs Silt beside its peers on the reference feed, and checks that their tables agree.",
+        sortOptions = false,
+        showDefaultValues = true)
+public final class Bench implements Callable<Integer> {
+    private static final int MAX_EVENTS = 100_000_000;
+
+    /** The feed needs no fsync, and a saturated machine must not make the broker fence itself. */
+    private static final Map<String, String> BROKER_OVERRIDES =
+            Map.of("log.flush.interval.messages", String.valueOf(Long.MAX_VALUE), "broker.session.timeout.ms", "60000");
+
+    enum Side {
+        SILT,
+        PEERS
+    }
+
+    @Parameters(
+            paramLabel = "WORKLOAD",
+            description = "Any of: ${COMPLETION-CANDIDATES}. Default: all.",
+            showDefaultValue = CommandLine.Help.Visibility.NEVER)
+    List<Workload> workloads = new ArrayList<>();
+
+    @Option(names = "--rows", description = "Snapshot rows.")
+    int rows = 5_000_000;
+
+    @Option(names = "--changes", description = "Changes after the snapshot. Default: as many as rows.")
+    @Nullable
+    Integer changes;
+
+    @Option(names = "--history-changes", description = "Changes in the history workload, for both sides. Default: all.")
+    @Nullable
+    Integer historyChanges;
+
+    @Option(names = "--warm-up-seconds", description = "Live changes before latency is measured.")
+    int warmUpSeconds = 30;
+
+    @Option(names = "--latency-seconds", description = "How long latency is measured.")
+    int latencySeconds = 60;
+
+    @Option(names = "--seed", description = "The feed's seed.")
+    long seed = 1;
+
+    @Option(names = "--only", paramLabel = "silt|peers", description = "Run one side.")
+    @Nullable
+    Side only;
+
+    @Option(names = "--skip-checks", description = "Do not read the tables back.")
+    boolean skipChecks;
+
+    @Option(
+            names = "--peer-java-option",
+            paramLabel = "OPTION",
+            description = "For the peers' JVM, such as -Dspark.sql.shuffle.partitions=4.",
+            showDefaultValue = CommandLine.Help.Visibility.NEVER)
+    List<String> peerJavaOptions = new ArrayList<>();
+
+    @Option(names = "--dir", description = "Where the run makes its own folder.")
+    Path parent = Path.of(System.getProperty("java.io.tmpdir"));
+
+    @Option(names = "--keep", description = "Keep that folder. A failed run always does.")
+    boolean keep;
+
+    @Option(names = "--help", usageHelp = true, description = "Show this help.")
+    boolean help;
+
+    public static void main(String[] arguments) {
+        Runtime.getRuntime()
+                .addShutdownHook(
+                        new Thread(() -> ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly)));
+        System.exit(new CommandLine(new Bench())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        Plan plan = plan();
+        List<Contender> contenders = contenders();
+        Path directory = Files.createTempDirectory(Files.createDirectories(parent), "silt-bench-")
+                .toAbsolutePath();
+        Progress.say("working in %s", directory);
+        boolean allAgree = run(plan, contenders, directory);
+        if (allAgree && !keep) {
+            PathUtils.deleteDirectory(directory);
+        } else {
+            Progress.say("kept %s", directory);
+        }
+        return allAgree ? 0 : 1;
+    }
+
+    private boolean run(Plan plan, List<Contender> contenders, Path directory) throws Exception {
+        try (EmbeddedBroker broker = EmbeddedBroker.start(directory.resolve("kafka"), BROKER_OVERRIDES);
+                TableCheck tables = skipChecks ? null : new TableCheck(directory)) {
+            String setting = "%s. %s rows, seed %d.".formatted(Linux.describeMachine(), Units.count(rows), seed);
+            var referee = new Referee(new Report(System.out, setting), tables);
+            new Workloads(plan, contenders, broker.bootstrapServers(), directory, referee).run();
+            return referee.allAgree();
+        }
+    }
+
+    private Plan plan() {
+        int allChanges = Objects.requireNonNullElse(changes, rows);
+        return new Plan(
+                workloads.isEmpty() ? EnumSet.allOf(Workload.class) : EnumSet.copyOf(workloads),
+                seed,
+                within("--rows", rows, MAX_EVENTS),
+                within("--changes", allChanges, MAX_EVENTS),
+                within("--history-changes", Objects.requireNonNullElse(historyChanges, allChanges), allChanges),
+                Duration.ofSeconds(within("--warm-up-seconds", warmUpSeconds, 3600)),
+                Duration.ofSeconds(within("--latency-seconds", latencySeconds, 3600)));
+    }
+
+    private int within(String option, int value, int limit) {
+        if (value < 1 || value > limit) {
+            throw new CommandLine.ParameterException(
+                    new CommandLine(this), "%s is %d. Give a number from 1 to %d.".formatted(option, value, limit));
+        }
+        return value;
+    }
+
+    private List<Contender> contenders() throws IOException, InterruptedException {
+        Path root = Path.of(System.getProperty("silt.root"));
+        List<Contender> contenders = new ArrayList<>();
+        if (only != Side.PEERS) {
+            var silt = new Silt(root);
+            silt.build();
+            contenders.add(silt);
+        }
+        if (only != Side.SILT) {
+            contenders.add(new SparkPeer(root, peerJavaOptions));
+        }
+        return contenders;
+    }
+}

@@ -1,0 +1,16 @@
+package dev.silt.bench.contender;
+
+/** What a contender is asked to do with a topic. */
+public record Job(boolean history, Pace pace) {
+    public static final int BATCH_MESSAGES = 100_000;
+
+    /** How the topic is cut into batches, and whether the process ends. */
+    public enum Pace {
+        /** All that the topic holds, in batches of the contender's choice. */
+        FREE,
+        /** All that the topic holds, in batches of {@link #BATCH_MESSAGES}. */
+        BATCHES,
+        /** Until stopped, committing as often as the contender does by default. */
+        CONTINUOUS
+    }
+}

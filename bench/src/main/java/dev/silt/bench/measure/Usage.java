@@ -1,0 +1,6 @@
+package dev.silt.bench.measure;
+
+import java.time.Duration;
+
+/** What a child process took from its start to its end, and the commits it made. */
+public record Usage(Duration elapsed, Duration cpu, long peakResidentBytes, int dataCommits, Durations commitGaps) {}

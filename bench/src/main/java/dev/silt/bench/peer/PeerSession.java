@@ -1,0 +1,37 @@
+package dev.silt.bench.peer;
+
+import java.nio.file.Path;
+import java.util.Map;
+import org.apache.spark.SparkConf;
+import org.apache.spark.sql.SparkSession;
+
+/** Spark as its users tune it for one small machine. A system property overrides any setting. */
+public final class PeerSession {
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
+    private static final Map<String, String> SETTINGS = Map.ofEntries(
+            Map.entry("spark.master", "local[" + CORES + "]"),
+            Map.entry("spark.driver.host", "127.0.0.1"),
+            Map.entry("spark.ui.enabled", "false"),
+            Map.entry("spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension"),
+            Map.entry("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog"),
+            Map.entry("spark.sql.session.timeZone", "UTC"),
+            Map.entry("spark.sql.shuffle.partitions", String.valueOf(CORES)),
+            Map.entry("spark.shuffle.compress", "false"),
+            Map.entry("spark.sql.autoBroadcastJoinThreshold", "64m"),
+            Map.entry("spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold", "1g"),
+            Map.entry("spark.databricks.delta.snapshotPartitions", "1"),
+            Map.entry("spark.databricks.delta.merge.materializeSource.rddStorageLevel", "MEMORY_AND_DISK"),
+            Map.entry("spark.databricks.delta.autoCompact.enabled", "true"),
+            Map.entry("spark.databricks.delta.properties.defaults.enableDeletionVectors", "true"),
+            Map.entry("spark.databricks.delta.properties.defaults.dataSkippingNumIndexedCols", "1"));
+
+    private PeerSession() {}
+
+    public static SparkSession start(Path directory) {
+        var conf = new SparkConf();
+        SETTINGS.forEach(conf::setIfMissing);
+        conf.set("spark.local.dir", directory.resolve("spark-local").toString());
+        conf.set("spark.sql.warehouse.dir", directory.resolve("warehouse").toString());
+        return SparkSession.builder().config(conf).getOrCreate();
+    }
+}

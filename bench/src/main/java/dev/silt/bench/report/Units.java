@@ -1,0 +1,35 @@
+package dev.silt.bench.report;
+
+import dev.silt.bench.measure.Usage;
+import java.time.Duration;
+import java.util.Locale;
+
+/** Figures as the report writes them. */
+public final class Units {
+    private Units() {}
+
+    public static String count(long count) {
+        return String.format(Locale.ROOT, "%,d", count);
+    }
+
+    public static String seconds(Duration duration) {
+        return String.format(Locale.ROOT, "%.2f s", duration.toNanos() / 1e9);
+    }
+
+    public static String microsEach(Duration total, long count) {
+        return String.format(Locale.ROOT, "%.1f us", total.toNanos() / 1e3 / count);
+    }
+
+    static String gigabytes(long bytes) {
+        return String.format(Locale.ROOT, "%.2f GB", bytes / 1e9);
+    }
+
+    public static String describe(Usage usage) {
+        return "%s, %s of CPU, %s resident, %d data commits"
+                .formatted(
+                        seconds(usage.elapsed()),
+                        seconds(usage.cpu()),
+                        gigabytes(usage.peakResidentBytes()),
+                        usage.dataCommits());
+    }
+}

@@ -1,0 +1,73 @@
+package dev.silt.bench.workload;
+
+import dev.silt.bench.contender.Contender;
+import dev.silt.bench.contender.Replica;
+import dev.silt.bench.contender.Silt;
+import dev.silt.bench.contender.SparkPeer;
+import dev.silt.bench.report.Progress;
+import dev.silt.bench.report.Report;
+import dev.silt.bench.report.Result;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Checks what the contenders made and reports it. A disagreement fails the run, but only at its end. */
+public final class Referee {
+    private static final int COMMIT_COUNT_TOLERANCE = 3;
+
+    private final Report report;
+    private final @Nullable TableCheck tables;
+    private boolean allAgree = true;
+
+    public Referee(Report report, @Nullable TableCheck tables) {
+        this.report = report;
+        this.tables = tables;
+    }
+
+    public boolean allAgree() {
+        return allAgree;
+    }
+
+    boolean checksTables() {
+        return tables != null;
+    }
+
+    void judge(String work, int target, Map<Replica, Result> results) {
+        judge(work, target, results, new ArrayList<>());
+    }
+
+    /** As {@link #judge}, for work whose comparison holds only if both sides cut it into as many batches. */
+    void judgeBatches(String work, int target, Map<Replica, Result> results) {
+        var commits = results.values().stream()
+                .mapToInt(result -> result.usage().dataCommits())
+                .summaryStatistics();
+        List<String> problems = new ArrayList<>();
+        if (commits.getMax() - commits.getMin() > COMMIT_COUNT_TOLERANCE) {
+            problems.add("the numbers of data commits differ");
+        }
+        judge(work, target, results, problems);
+    }
+
+    private void judge(String work, int target, Map<Replica, Result> results, List<String> problems) {
+        String verdict = "skipped";
+        if (tables != null) {
+            Progress.say("checking the tables");
+            problems.addAll(tables.disagreements(List.copyOf(results.keySet())));
+            verdict = results.size() == 1 ? "equals the model" : "equal, and equal the model";
+        }
+        if (!problems.isEmpty()) {
+            allAgree = false;
+            verdict = "FAILED: " + String.join("; ", problems);
+        }
+        report.add(work, target, resultOf(Silt.class, results), resultOf(SparkPeer.class, results), verdict);
+    }
+
+    private static @Nullable Result resultOf(Class<? extends Contender> side, Map<Replica, Result> results) {
+        return results.entrySet().stream()
+                .filter(entry -> side.isInstance(entry.getKey().contender()))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(null);
+    }
+}

@@ -1,0 +1,86 @@
+package dev.silt.bench.workload;
+
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.expr;
+import static org.apache.spark.sql.functions.lit;
+
+import dev.silt.bench.contender.Replica;
+import dev.silt.bench.feed.Digest;
+import dev.silt.bench.feed.Order;
+import dev.silt.bench.feed.SourceTable;
+import dev.silt.bench.peer.PeerSession;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/** Reads replicas with delta-spark, and compares them with the feed's model and with each other. */
+public final class TableCheck implements AutoCloseable {
+    private static final int KEYS_SHOWN = 5;
+
+    private final SparkSession spark;
+
+    public TableCheck(Path directory) {
+        this.spark = PeerSession.start(directory);
+    }
+
+    /** What is wrong with these replicas of one topic; empty if nothing is. */
+    List<String> disagreements(List<Replica> replicas) {
+        Replica first = replicas.get(0);
+        SourceTable source = first.topic().feed().source();
+        Digest expected = first.history() ? source.allVersions() : source.currentRows();
+        List<Dataset<Row>> tables = replicas.stream().map(this::rowHashes).toList();
+        List<String> problems = new ArrayList<>();
+        if (tables.size() == 2) {
+            tables.forEach(Dataset::persist);
+            List<Long> keys = differingKeys(tables.get(0), tables.get(1));
+            if (!keys.isEmpty()) {
+                problems.add("the tables differ, first at keys " + keys);
+            }
+        }
+        for (int index = 0; index < tables.size(); index++) {
+            Row totals = tables.get(index)
+                    .selectExpr("count(*)", "coalesce(bit_xor(hash), 0L)")
+                    .first();
+            Digest actual = new Digest(totals.getLong(0), totals.getLong(1));
+            if (!actual.equals(expected)) {
+                problems.add("%s has %s, the model %s"
+                        .formatted(replicas.get(index).contender().name(), actual, expected));
+            }
+        }
+        spark.catalog().clearCache();
+        return problems;
+    }
+
+    private Dataset<Row> rowHashes(Replica replica) {
+        String columns = String.join(", ", Order.COLUMNS) + (replica.history() ? ", __START_AT, __END_AT" : "");
+        Dataset<Row> table = spark.read().format("delta").load(replica.table().toString());
+        return replica.contender()
+                .normalize(table, replica.history())
+                .selectExpr("id", "xxhash64(" + columns + ") AS hash");
+    }
+
+    private static List<Long> differingKeys(Dataset<Row> left, Dataset<Row> right) {
+        return left
+                .withColumn("side", lit(1))
+                .union(right.withColumn("side", lit(-1)))
+                .repartition(col("id"))
+                .groupBy("id", "hash")
+                .agg(expr("sum(side) AS surplus"))
+                .where("surplus <> 0")
+                .select("id")
+                .distinct()
+                .orderBy("id")
+                .takeAsList(KEYS_SHOWN)
+                .stream()
+                .map(row -> row.<Long>getAs("id"))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        spark.stop();
+    }
+}

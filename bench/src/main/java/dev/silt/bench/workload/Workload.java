@@ -1,0 +1,18 @@
+package dev.silt.bench.workload;
+
+import java.util.Locale;
+
+/** The workloads by the names that select them. */
+public enum Workload {
+    LOAD,
+    HISTORY,
+    BATCHES,
+    CATCH_UP,
+    LATENCY,
+    SCALE;
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}
