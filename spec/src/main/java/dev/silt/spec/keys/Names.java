@@ -4,10 +4,10 @@ import dev.silt.spec.option.Block;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Tables and flows give their names to folders, which on some file systems ignore case. */
+/** A name must suit both a folder and Spark's catalog, and neither can be relied on to tell case apart. */
 final class Names {
-    static final String FORM = "[A-Za-z0-9][\\w-]{0,127}";
-    static final String FORM_IN_WORDS = "a letter or digit, then up to 127 letters, digits, '_' and '-'";
+    private static final String FORM = "[A-Za-z0-9]\\w{0,127}";
+    private static final String FORM_IN_WORDS = "a letter or digit, then up to 127 letters, digits and '_'";
 
     private Names() {}
 
