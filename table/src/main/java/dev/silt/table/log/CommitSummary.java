@@ -1,0 +1,39 @@
+package dev.silt.table.log;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one commit says of itself.
+ *
+ * @param commitId the {@code txnId}, which not every writer gives
+ * @param addsData whether it has an add with {@code dataChange}
+ * @param removesData whether it has a remove with {@code dataChange}
+ */
+public record CommitSummary(
+        long version,
+        long timestamp,
+        String operation,
+        Map<String, String> operationParameters,
+        Map<String, String> operationMetrics,
+        @Nullable String commitId,
+        boolean bySilt,
+        boolean addsData,
+        boolean removesData) {
+    static final String ENGINE = "Silt";
+
+    static CommitSummary of(LogEntry entry) {
+        JsonNode info = entry.info();
+        return new CommitSummary(
+                entry.version(),
+                entry.timestamp(),
+                info.path("operation").asText(),
+                Json.map(info.path("operationParameters")),
+                Json.map(info.path("operationMetrics")),
+                Json.text(info, "txnId"),
+                ENGINE.equals(Json.text(info, "engineInfo")),
+                entry.all("add").anyMatch(add -> add.path("dataChange").asBoolean()),
+                entry.all("remove").anyMatch(remove -> remove.path("dataChange").asBoolean()));
+    }
+}

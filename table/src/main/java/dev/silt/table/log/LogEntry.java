@@ -1,0 +1,63 @@
+package dev.silt.table.log;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.silt.core.error.UserError;
+import dev.silt.table.storage.TableFolder;
+import dev.silt.table.storage.TableFolder.FileStatus;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** One commit file. Its status tells it from a later file of the same name. */
+record LogEntry(long version, List<JsonNode> actions, FileStatus status) {
+    static Optional<LogEntry> read(TableFolder folder, long version) throws IOException {
+        if (version < 0) {
+            return Optional.empty();
+        }
+        String path = LogFiles.commitPath(version);
+        Optional<FileStatus> status = folder.status(path);
+        Optional<byte[]> content = status.isPresent() ? folder.read(path) : Optional.empty();
+        if (content.isEmpty()) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(new LogEntry(version, parse(content.get()), status.orElseThrow()));
+        } catch (JacksonException malformed) {
+            throw new UserError(
+                    "The commit " + folder.resolve(path) + " is not valid JSON",
+                    "Restore the file from a backup.",
+                    malformed);
+        }
+    }
+
+    static List<JsonNode> parse(byte[] lines) throws IOException {
+        try (var actions = Json.MAPPER.readerFor(JsonNode.class).<JsonNode>readValues(lines)) {
+            return actions.readAll();
+        }
+    }
+
+    static byte[] print(List<JsonNode> actions) throws IOException {
+        var lines = new ByteArrayOutputStream();
+        for (JsonNode action : actions) {
+            Json.MAPPER.writeValue(lines, action);
+            lines.write('\n');
+        }
+        return lines.toByteArray();
+    }
+
+    Stream<JsonNode> all(String kind) {
+        return actions.stream().map(action -> action.path(kind)).filter(JsonNode::isObject);
+    }
+
+    JsonNode info() {
+        return all("commitInfo").findFirst().orElse(MissingNode.getInstance());
+    }
+
+    long timestamp() {
+        return info().path("timestamp").asLong(status.modificationTime());
+    }
+}

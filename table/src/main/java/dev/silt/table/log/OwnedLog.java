@@ -1,0 +1,183 @@
+package dev.silt.table.log;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.silt.table.storage.TableFolder;
+import dev.silt.table.storage.TableFolder.FileStatus;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The log of a table as its one writer sees it. One thread commits and refreshes; any may take the snapshot.
+ *
+ * <pre>
+ * open ──first commit, which raises the epoch──▶ owner ──sees a higher epoch, or another table──▶ fenced, for good
+ * </pre>
+ *
+ * <p>Until its first commit succeeds a writer owns nothing, so another's claim is only a conflict.
+ */
+public final class OwnedLog {
+    private final TableFolder folder;
+    private final Clock clock;
+    private final String writer = UUID.randomUUID().toString();
+    private volatile @Nullable Snapshot head;
+    private @Nullable Owner claim;
+
+    private OwnedLog(TableFolder folder, Clock clock) {
+        this.folder = folder;
+        this.clock = clock;
+    }
+
+    /** Reads the table, if there is one, and writes nothing. */
+    public static OwnedLog open(TableFolder folder, Clock clock) {
+        OwnedLog log = new OwnedLog(folder, clock);
+        log.refresh();
+        return log;
+    }
+
+    public Optional<Snapshot> snapshot() {
+        return Optional.ofNullable(head);
+    }
+
+    /**
+     * Reads the commits that others have made. It lists the log only when there is no table yet, or when clean-up has
+     * overtaken this writer; then {@link DeltaLog#commit} no longer has every version in between.
+     *
+     * @return whether there were any
+     * @throws Fenced if another writer has claimed the table, or the table is gone
+     */
+    public boolean refresh() {
+        try {
+            Snapshot known = head;
+            Snapshot found = known != null && known.isInLog(folder) ? readAfter(known) : reload(known);
+            if (found == null || found.equals(known)) {
+                return false;
+            }
+            WriterFeatures.check(folder, found);
+            advance(found);
+            return known == null || found.version() != known.version();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    /**
+     * Commits the next version, or creates the table.
+     *
+     * @throws CommitConflict if someone else committed first
+     * @throws Fenced if that was a new owner, or the table is gone
+     * @throws UncheckedIOException if storage failed. Should the commit have landed although the log could not be read
+     *     to tell, it shows as a conflict on the next attempt.
+     */
+    public Snapshot commit(Commit commit) {
+        long version = snapshot().map(Snapshot::version).orElse(-1L) + 1;
+        if (refresh()) {
+            throw new CommitConflict(folder, version);
+        }
+        Snapshot before = head;
+        Owner owner = claim != null ? claim : new Owner(before == null ? 1 : before.epoch() + 1, writer);
+        String commitId = UUID.randomUUID().toString();
+        List<JsonNode> actions = commit.actions(before, owner, commitId, clock.millis());
+        try {
+            requireOldFiles(commit, before);
+            if (!put(version, LogEntry.print(actions), commitId)) {
+                refresh();
+                throw new CommitConflict(folder, version);
+            }
+            Optional<FileStatus> status = folder.status(LogFiles.commitPath(version));
+            if (status.isEmpty() || (before != null && !before.isInLog(folder))) {
+                throw withdraw(version, before);
+            }
+            Replay replay = new Replay(folder, before);
+            actions.forEach(replay);
+            Snapshot after = replay.finish(new LogEntry(version, actions, status.get()));
+            advance(after);
+            return after;
+        } catch (IOException failure) {
+            throw new UncheckedIOException("Cannot commit version " + version + " of " + folder.resolve(""), failure);
+        }
+    }
+
+    /** An unknown outcome is settled by reading who has the version. */
+    private boolean put(long version, byte[] content, String commitId) throws IOException {
+        try {
+            return folder.putIfAbsent(LogFiles.commitPath(version), content);
+        } catch (IOException unknown) {
+            LogEntry winner = LogEntry.read(folder, version).orElseThrow(() -> unknown);
+            return commitId.equals(Json.text(winner.info(), "txnId"));
+        }
+    }
+
+    /** Vacuum takes a file that waited too long for its commit for an orphan. */
+    private void requireOldFiles(Commit commit, @Nullable Snapshot before) throws IOException {
+        long young = clock.millis() - TableProperties.COMMIT_GRACE.toMillis();
+        for (DataFile file : commit.addedFiles().toList()) {
+            boolean isNew = before == null || !before.files().containsKey(file.path());
+            if (isNew && file.modificationTime() < young && !folder.exists(file.path())) {
+                throw new IOException(file.path() + " was vacuumed before it was committed");
+            }
+        }
+    }
+
+    /** The log changed between the check and the put. A version that clean-up had freed is below every reader. */
+    private Fenced withdraw(long version, @Nullable Snapshot before) throws IOException {
+        boolean sameTable = false;
+        Long checkpoint = LogFiles.list(folder).checkpoints().ceilingKey(version);
+        if (checkpoint != null && before != null) {
+            sameTable = DeltaLog.at(folder, checkpoint)
+                    .filter(found -> found.tableId().equals(before.tableId()))
+                    .isPresent();
+        }
+        if (!sameTable) {
+            folder.delete(LogFiles.commitPath(version));
+        }
+        return new Fenced(
+                "The log of %s was cleaned up or replaced while version %d was being committed"
+                        .formatted(folder.resolve(""), version),
+                "Start Silt again: it goes on from what the table holds.");
+    }
+
+    private Snapshot readAfter(Snapshot known) throws IOException {
+        Optional<LogEntry> next = LogEntry.read(folder, known.version() + 1);
+        if (next.isEmpty()) {
+            return known;
+        }
+        Replay replay = new Replay(folder, known);
+        LogEntry last;
+        do {
+            last = next.get();
+            last.actions().forEach(replay);
+            next = LogEntry.read(folder, last.version() + 1);
+        } while (next.isPresent());
+        return replay.finish(last);
+    }
+
+    private @Nullable Snapshot reload(@Nullable Snapshot known) {
+        Snapshot found = DeltaLog.latest(folder).orElse(null);
+        if (known != null
+                && (found == null || !found.tableId().equals(known.tableId()) || found.version() < known.version())) {
+            throw new Fenced(
+                    "The table at " + folder.resolve("") + " was deleted or replaced while Silt was writing to it",
+                    "Start Silt again: it goes on from what the folder now holds.");
+        }
+        return found;
+    }
+
+    /** A fenced writer keeps its old head, so each later call finds the same reason to stop. */
+    private void advance(Snapshot found) {
+        Owner owner = Owner.of(found);
+        if (owner.writer().equals(writer)) {
+            claim = owner;
+        } else if (claim != null && owner.epoch() >= claim.epoch()) {
+            throw new Fenced(
+                    "Another Silt process has taken over the table at %s (epoch %d, after this one's %d)"
+                            .formatted(folder.resolve(""), owner.epoch(), claim.epoch()),
+                    "Run one process for each table, and stop the one that you do not want.");
+        }
+        head = found;
+    }
+}

@@ -1,0 +1,52 @@
+package dev.silt.table.storage;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** The files of one table. Paths are relative to the table and use {@code /}. Safe for use by several threads. */
+public interface TableFolder {
+    static TableFolder local(Path root) {
+        return new LocalFolder(root);
+    }
+
+    /** Where a file is. The empty path is the table itself, and an absolute path stays as it is. */
+    Path resolve(String relativePath);
+
+    /** A buffered stream to a new file, whose parent folders are made. The file is durable once the stream is closed. */
+    OutputStream create(String relativePath) throws IOException;
+
+    /**
+     * Publishes a whole, durable file unless the name is taken, atomically across processes. After an exception the
+     * file may or may not be there.
+     *
+     * @return false if the name is taken
+     */
+    boolean putIfAbsent(String relativePath, byte[] content) throws IOException;
+
+    /** Publishes a whole, durable file in place of any that has the name. */
+    void put(String relativePath, byte[] content) throws IOException;
+
+    /** The whole file, or empty if there is none. */
+    Optional<byte[]> read(String relativePath) throws IOException;
+
+    /** Exactly {@code length} bytes from {@code offset}. */
+    byte[] read(String relativePath, long offset, int length) throws IOException;
+
+    /** The names of the files and folders directly in a folder, in no order; none if the folder is absent. */
+    List<String> list(String relativeFolder) throws IOException;
+
+    Optional<FileStatus> status(String relativePath) throws IOException;
+
+    /** Deletes a file if it is there. */
+    void delete(String relativePath) throws IOException;
+
+    default boolean exists(String relativePath) throws IOException {
+        return status(relativePath).isPresent();
+    }
+
+    /** The time is in milliseconds since the epoch. */
+    record FileStatus(long size, long modificationTime, boolean isFolder) {}
+}

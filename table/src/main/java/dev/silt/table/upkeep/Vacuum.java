@@ -1,0 +1,110 @@
+package dev.silt.table.upkeep;
+
+import dev.silt.table.log.LogFiles;
+import dev.silt.table.log.RetainedActions;
+import dev.silt.table.log.Snapshot;
+import dev.silt.table.log.TableProperties;
+import dev.silt.table.storage.TableFolder;
+import dev.silt.table.storage.TableFolder.FileStatus;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Deletes the files that no retained version needs and that no commit is about to name. */
+final class Vacuum {
+    private static final String LEDGER = "_silt/ledger";
+    private static final String CHANGE_FILES = "_change_data";
+
+    private final TableFolder folder;
+    private final Snapshot latest;
+    private final long now;
+    private final long cutoff;
+
+    Vacuum(TableFolder folder, Snapshot latest, long now) {
+        this.folder = folder;
+        this.latest = latest;
+        this.now = now;
+        this.cutoff = now - TableProperties.fileRetention(latest).toMillis();
+    }
+
+    /** Data, change and vector files. The log never removes a change file, so its age alone decides. */
+    void deleteTableFiles(RetainedActions retained) throws IOException {
+        // Names are unique, and unlike paths have one spelling even if the log reaches the table through a link.
+        Set<String> needed = retained.neededPaths().map(Vacuum::name).collect(Collectors.toSet());
+        walk("", needed::contains, (path, status) -> {
+            String name = name(path);
+            boolean isDelta =
+                    name.endsWith(".parquet") || (name.startsWith("deletion_vector_") && name.endsWith(".bin"));
+            if (isDelta && status.modificationTime() < cutoff && isSettled(status, latest)) {
+                folder.delete(path);
+            }
+        });
+    }
+
+    void deleteHiddenFiles(Snapshot snapshot, Set<String> livePaths, SweepRecord record) throws IOException {
+        Set<String> live = livePaths.stream().map(Vacuum::name).collect(Collectors.toSet());
+        Set<String> waiting = new HashSet<>();
+        walk(LEDGER, live::contains, (path, status) -> {
+            if (!isSettled(status, snapshot)) {
+                return;
+            }
+            if (record.deadSince(path, now) < cutoff) {
+                folder.delete(path);
+            } else {
+                waiting.add(path);
+            }
+        });
+        record.keepOnly(waiting);
+    }
+
+    void deleteStagedFiles(LogFiles log) throws IOException {
+        for (String path : log.staged()) {
+            if (folder.status(path).filter(status -> isSettled(status, latest)).isPresent()) {
+                folder.delete(path);
+            }
+        }
+    }
+
+    /** A file written after the snapshot may be for the next commit, however long the writer has stalled. */
+    private boolean isSettled(FileStatus status, Snapshot snapshot) {
+        return status.modificationTime()
+                < Math.min(snapshot.timestamp() + 1, now - TableProperties.COMMIT_GRACE.toMillis());
+    }
+
+    private void walk(String parent, Predicate<String> isNeeded, Visitor visitor) throws IOException {
+        List<String> names = folder.list(parent);
+        boolean isAnotherTable = !parent.isEmpty() && names.contains(LogFiles.FOLDER);
+        if (isAnotherTable) {
+            return;
+        }
+        for (String name : names) {
+            if (isNeeded.test(name) || isHidden(name)) {
+                continue;
+            }
+            String path = parent.isEmpty() ? name : parent + "/" + name;
+            Optional<FileStatus> status = folder.status(path);
+            if (status.isPresent() && status.get().isFolder()) {
+                walk(path, isNeeded, visitor);
+            } else if (status.isPresent()) {
+                visitor.visit(path, status.get());
+            }
+        }
+    }
+
+    /** As in Delta's VACUUM. The name of a partition column may start with an underscore too. */
+    private static boolean isHidden(String name) {
+        return name.startsWith(".") || (name.startsWith("_") && !name.equals(CHANGE_FILES) && !name.contains("="));
+    }
+
+    private static String name(String path) {
+        return path.substring(path.lastIndexOf('/') + 1);
+    }
+
+    private interface Visitor {
+        void visit(String path, FileStatus status) throws IOException;
+    }
+}
