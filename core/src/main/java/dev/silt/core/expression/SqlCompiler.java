@@ -3,8 +3,8 @@ package dev.silt.core.expression;
 import dev.silt.core.error.UserError;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
-import org.apache.spark.sql.AnalysisException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.SparkConf;
 import org.apache.spark.sql.catalyst.analysis.Analyzer;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry$;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAlias;
@@ -13,7 +13,9 @@ import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.CurrentTimeZone;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.Nondeterministic;
 import org.apache.spark.sql.catalyst.expressions.Unevaluable;
@@ -46,7 +48,11 @@ final class SqlCompiler {
         } catch (UserError e) {
             throw e;
         } catch (Exception e) { // Analysis also evaluates constant arguments, which may fail in any way.
-            throw explain(sql, e);
+            throw AnalysisErrors.explain(sql, parsed, input, e);
+        } catch (StackOverflowError e) {
+            throw new UserError(
+                    SparkMessages.quote(sql) + " is nested too deeply",
+                    "Simplify it; IN replaces a long chain of ORs.");
         }
         if (bound instanceof BoundReference column) {
             return SqlExpression.column(input, column.ordinal());
@@ -86,39 +92,21 @@ final class SqlCompiler {
         }
         Expression value = (Expression) project.projectList().head();
         return BindReferences.bindReference(
-                value instanceof Alias alias ? alias.child() : value,
+                withTimeZone(value instanceof Alias alias ? alias.child() : value),
                 package$.MODULE$.AttributeSeq(relation.output()),
                 false);
     }
 
-    private static UserError explain(String sql, Exception error) {
-        String where = " in " + SparkMessages.quote(sql);
-        if (error instanceof AnalysisException analysis) {
-            String condition = String.valueOf(analysis.getCondition());
-            Map<String, String> details = analysis.getMessageParameters();
-            if (condition.startsWith("UNRESOLVED_COLUMN")) {
-                // Spark lists the candidates nearest first.
-                String candidates = details.get("proposal");
-                return new UserError(
-                        "Unknown column " + details.get("objectName") + where,
-                        candidates == null
-                                ? "Check its name."
-                                : "Did you mean " + candidates.split(", ", 2)[0] + "?",
-                        error);
-            }
-            if (condition.equals("UNRESOLVED_ROUTINE")) {
-                return new UserError(
-                        "Unknown function " + details.get("routineName") + where,
-                        "Use one of Spark SQL's built-in functions.",
-                        error);
-            }
-        }
-        return new UserError(SparkMessages.firstSentence(error) + where, "Correct the expression.", error);
+    /** Only Spark's optimizer gives current_timezone() a value, and it would stop the clock as well. */
+    private static Expression withTimeZone(Expression node) {
+        return node instanceof CurrentTimeZone
+                ? Literal.create(CatalystSettings.TIME_ZONE, node.dataType())
+                : node.mapChildren(SqlCompiler::withTimeZone);
     }
 
     private static Analyzer newAnalyzer() {
-        InMemoryCatalog catalog = new InMemoryCatalog(
-                InMemoryCatalog.$lessinit$greater$default$1(), InMemoryCatalog.$lessinit$greater$default$2());
+        // The catalog stays empty, so it needs no settings of Spark or Hadoop.
+        InMemoryCatalog catalog = new InMemoryCatalog(new SparkConf(false), new Configuration(false));
         return new Analyzer(new SessionCatalog(catalog, FunctionRegistry$.MODULE$.builtin()));
     }
 }
