@@ -12,6 +12,8 @@ final class CatalystSettings {
         SETTINGS.setConfString("spark.sql.session.timeZone", TIME_ZONE);
         SETTINGS.setConfString("spark.sql.ansi.enabled", "true");
         SETTINGS.setConfString("spark.sql.caseSensitive", "false");
+        // Resolving one level of an expression can take the analyzer several passes.
+        SETTINGS.setConfString("spark.sql.analyzer.maxIterations", Integer.toString(5 * SqlParser.MAX_DEPTH));
         // Otherwise BETWEEN and nullif become a form that only a query plan can run.
         SETTINGS.setConfString("spark.sql.alwaysInlineCommonExpr", "true");
     }

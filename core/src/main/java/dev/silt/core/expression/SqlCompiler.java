@@ -49,10 +49,6 @@ final class SqlCompiler {
             throw e;
         } catch (Exception e) { // Analysis also evaluates constant arguments, which may fail in any way.
             throw AnalysisErrors.explain(sql, parsed, input, e);
-        } catch (StackOverflowError e) {
-            throw new UserError(
-                    SparkMessages.quote(sql) + " is nested too deeply",
-                    "Simplify it; IN replaces a long chain of ORs.");
         }
         if (bound instanceof BoundReference column) {
             return SqlExpression.column(input, column.ordinal());

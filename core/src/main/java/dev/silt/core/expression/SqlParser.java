@@ -1,15 +1,20 @@
 package dev.silt.core.expression;
 
 import dev.silt.core.error.UserError;
+import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.UnresolvedWindowExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.parser.CatalystSqlParser$;
 import org.apache.spark.sql.catalyst.parser.ParseException;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** Parses one expression, and refuses the syntax that looks beyond a single row. */
 final class SqlParser {
+    /** Catalyst recurses over an expression, so depth is bounded before it sees one. */
+    static final int MAX_DEPTH = 100;
+
     private SqlParser() {}
 
     static Expression parse(String sql) {
@@ -25,6 +30,7 @@ final class SqlParser {
                     "Write one Spark SQL expression, with back quotes around unusual column names.",
                     e);
         }
+        checkDepth(sql, parsed);
         if (parsed.exists(node -> node instanceof SubqueryExpression)) {
             throw notRowWise(sql, "a subquery");
         }
@@ -32,6 +38,20 @@ final class SqlParser {
             throw notRowWise(sql, "a window function");
         }
         return parsed;
+    }
+
+    private static void checkDepth(String sql, Expression parsed) {
+        List<Expression> level = List.of(parsed);
+        for (int depth = 1; !level.isEmpty(); depth++) {
+            if (depth > MAX_DEPTH) {
+                throw new UserError(
+                        SparkMessages.quote(sql) + " is nested more than " + MAX_DEPTH + " levels deep",
+                        "Simplify it.");
+            }
+            level = level.stream()
+                    .flatMap(node -> CollectionConverters.asJava(node.children()).stream())
+                    .toList();
+        }
     }
 
     static UserError notRowWise(String sql, String construct) {

@@ -1,5 +1,7 @@
 package dev.silt.core.schema;
 
+import static org.apache.spark.sql.catalyst.util.DateTimeConstants.MICROS_PER_DAY;
+
 import dev.silt.core.error.UserError;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -21,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Conversion {
     private static final Conversion IDENTITY = new Conversion(value -> value);
-    private static final long MICROS_PER_DAY = 86_400_000_000L;
 
     private final UnaryOperator<Object> ofPresentValue;
 

@@ -1,5 +1,8 @@
 package dev.silt.core.schema;
 
+import dev.silt.core.error.UserError;
+import java.util.Map;
+import java.util.TreeMap;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
@@ -20,5 +23,19 @@ public final class FieldNames {
             }
         }
         return found;
+    }
+
+    /** The struct's fields. Two that differ only in case would share one stored column, so they are refused. */
+    static StructField[] distinctFields(StructType struct) {
+        Map<String, String> seen = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (String name : struct.fieldNames()) {
+            String other = seen.put(name, name);
+            if (other != null) {
+                throw new UserError(
+                        "The fields `" + other + "` and `" + name + "` have the same name to Delta, which ignores case",
+                        "Rename one of them, or leave it out.");
+            }
+        }
+        return struct.fields();
     }
 }

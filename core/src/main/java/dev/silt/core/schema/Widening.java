@@ -62,7 +62,7 @@ public final class Widening {
                         .flatMap(key -> storable(map.valueType()).map(value -> new MapType(key, value, true)));
             }
             case STRUCT -> {
-                StructField[] fields = Arrays.stream(((StructType) type).fields())
+                StructField[] fields = Arrays.stream(FieldNames.distinctFields((StructType) type))
                         .flatMap(field -> storableField(field).stream())
                         .toArray(StructField[]::new);
                 yield fields.length == 0 ? Optional.empty() : Optional.of(new StructType(fields));
@@ -94,7 +94,7 @@ public final class Widening {
 
     private static Optional<DataType> commonStruct(StructType stored, StructType incoming) {
         List<StructField> fields = new ArrayList<>(List.of(stored.fields()));
-        for (StructField field : incoming.fields()) {
+        for (StructField field : FieldNames.distinctFields(incoming)) {
             int ordinal = FieldNames.indexOf(stored, field.name());
             if (ordinal < 0) {
                 storableField(field).ifPresent(fields::add);

@@ -107,9 +107,14 @@ class SqlExpressionTests {
     }
 
     @Test
-    void refusesEndlessNesting() {
-        assertThatThrownBy(() -> SqlExpression.compile("id" + " + 1".repeat(20_000), INPUT))
-                .isInstanceOf(UserError.class);
+    void nestingIsLimited() {
+        assertThat(SqlExpression.compile("abs(1 + ".repeat(49) + "id" + ")".repeat(49), INPUT)
+                        .evaluate(ROW))
+                .isEqualTo(56L);
+        for (int depth : new int[] {100, 2_000, 20_000}) {
+            assertThatThrownBy(() -> SqlExpression.compile("id" + " + 1".repeat(depth), INPUT))
+                    .isInstanceOf(UserError.class);
+        }
     }
 
     @Test

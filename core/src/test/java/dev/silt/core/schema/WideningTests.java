@@ -7,6 +7,7 @@ import dev.silt.core.error.UserError;
 import java.util.Optional;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -76,5 +77,13 @@ class WideningTests {
         assertThatThrownBy(() -> Widening.storable(DataType.fromDDL("ARRAY<" + type + ">")))
                 .isInstanceOf(UserError.class)
                 .hasMessageContaining(type);
+    }
+
+    @Test
+    void refusesNamesThatDifferOnlyInCase() {
+        StructType twins = StructType.fromDDL("id INT, ID INT");
+        assertThatThrownBy(() -> Widening.storable(twins)).hasMessageContaining("`id` and `ID`");
+        assertThatThrownBy(() -> Widening.common(StructType.fromDDL("id INT"), twins))
+                .isInstanceOf(UserError.class);
     }
 }

@@ -40,6 +40,7 @@ public final class RowFileWriter implements AutoCloseable {
     private long rows;
     private long nextSizeCheck;
     private boolean closed;
+    private boolean failed;
 
     public RowFileWriter(OutputStream out, StructType schema) {
         this(out, schema, IntStream.range(0, schema.size()).toArray());
@@ -64,20 +65,21 @@ public final class RowFileWriter implements AutoCloseable {
         }
     }
 
-    /** After a failure here the file can only be abandoned. */
+    /** After a failure the file can only be abandoned, since its columns may no longer line up. */
     public void write(InternalRow row) {
         if (group == null) {
             requireOpen();
             group = new RowGroup(schema, parquetSchema, PROPERTIES);
         }
-        group.write(row, ordinals);
-        if (++rows >= nextSizeCheck) {
-            long grown = group.bytes() - groupBytes;
-            groupBytes += grown;
-            nextSizeCheck = rows + (grown > ROW_GROUP_BYTES / 64 ? 1 : ROWS_BETWEEN_SIZE_CHECKS);
-            if (groupBytes >= ROW_GROUP_BYTES) {
-                flushGroup();
+        try {
+            group.write(row, ordinals);
+            if (++rows >= nextSizeCheck) {
+                checkSize(group.bytes());
             }
+        } catch (RuntimeException e) {
+            group = null;
+            failed = true;
+            throw e;
         }
     }
 
@@ -118,6 +120,15 @@ public final class RowFileWriter implements AutoCloseable {
         }
     }
 
+    private void checkSize(long bytes) {
+        boolean growsFast = bytes - groupBytes > ROW_GROUP_BYTES / 64;
+        nextSizeCheck = rows + (growsFast ? 1 : ROWS_BETWEEN_SIZE_CHECKS);
+        groupBytes = bytes;
+        if (bytes >= ROW_GROUP_BYTES) {
+            flushGroup();
+        }
+    }
+
     private void flushGroup() {
         try {
             if (group != null) {
@@ -131,8 +142,8 @@ public final class RowFileWriter implements AutoCloseable {
     }
 
     private void requireOpen() {
-        if (closed) {
-            throw new IllegalStateException("The file is closed");
+        if (closed || failed) {
+            throw new IllegalStateException("The file is closed, or a write to it has failed");
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.silt.table.parquet;
 
+import static org.apache.spark.sql.catalyst.util.DateTimeConstants.MICROS_PER_DAY;
+
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -25,7 +27,6 @@ import org.apache.spark.unsafe.types.UTF8String;
 /** The Spark type of a Parquet leaf column, and how its current value becomes a Catalyst value. */
 record StoredValues(DataType type, Function<ColumnReader, Object> decoder) {
     private static final long JULIAN_DAY_OF_EPOCH = 2_440_588;
-    private static final long MICROS_PER_DAY = 86_400_000_000L;
     // Spark marks a file whose dates it wrote in the Julian calendar.
     private static final String JULIAN_DATES = "org.apache.spark.legacyDateTime";
     private static final String JULIAN_INT96 = "org.apache.spark.legacyINT96";

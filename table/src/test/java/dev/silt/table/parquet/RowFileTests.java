@@ -20,6 +20,7 @@ import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.junit.jupiter.api.BeforeEach;
@@ -123,6 +124,23 @@ class RowFileTests {
         abandoned.close();
         assertThat(closes).hasValue(2);
         assertThatThrownBy(abandoned::finish).isInstanceOf(IllegalStateException.class);
+    }
+
+    @Test
+    void aHalfWrittenRowCannotBeFinished() {
+        RowFileWriter writer =
+                new RowFileWriter(OutputStream.nullOutputStream(), StructType.fromDDL("a INT, b DECIMAL(1)"));
+        assertThatThrownBy(() -> writer.write(new GenericInternalRow(new Object[] {1, Decimal.apply(10)})))
+                .hasMessageContaining("does not fit");
+        assertThatThrownBy(writer::finish).isInstanceOf(IllegalStateException.class);
+    }
+
+    @Test
+    void aStreamThatFailsFailsTheFile() throws IOException {
+        OutputStream closed = Files.newOutputStream(file);
+        closed.close();
+        assertThatThrownBy(new RowFileWriter(closed, RandomRows.EVERY_LEAF)::finish)
+                .isInstanceOf(UncheckedIOException.class);
     }
 
     @Test
