@@ -43,6 +43,10 @@ record Catalog(String clusterId, Map<String, TopicDescription> topics, Set<Strin
         return partitions;
     }
 
+    boolean has(Cursor cursor) {
+        return topics.containsKey(cursor.topic());
+    }
+
     Cursor cursorAt(TopicPartition partition, long offset) {
         String topicId = requireNonNull(topics.get(partition.topic())).topicId().toString();
         return new Cursor(clusterId, partition.topic(), topicId, partition.partition(), offset, offset, "");

@@ -16,15 +16,17 @@ import org.apache.kafka.common.TopicPartition;
 public final class KafkaCluster implements AutoCloseable {
     private final ClientSettings settings;
     private final ClusterAdmin admin;
+    private final GroupOffsets groupOffsets;
 
-    private KafkaCluster(ClientSettings settings) {
+    private KafkaCluster(ClientSettings settings, String groupId) {
         this.settings = settings;
         this.admin = new ClusterAdmin(settings);
+        this.groupOffsets = new GroupOffsets(admin, groupId);
     }
 
     /** Checks the settings, and does not wait for the cluster to answer. */
     public static KafkaCluster connect(String bootstrapServers, KafkaSettings settings) {
-        return new KafkaCluster(new ClientSettings(bootstrapServers, settings.properties()));
+        return new KafkaCluster(new ClientSettings(bootstrapServers, settings.properties()), settings.groupId());
     }
 
     /** Each fix that is needed before the source can be read. */
@@ -76,13 +78,13 @@ public final class KafkaCluster implements AutoCloseable {
     }
 
     /** A new reader, to be closed before this cluster. */
-    @SuppressWarnings("DoNotCallSuggester")
     public SourceReader reader(SourceReader.Mode mode) {
-        throw new UnsupportedOperationException("No reader for mode " + mode);
+        return new KafkaReader(settings, groupOffsets, mode);
     }
 
     @Override
     public void close() {
+        groupOffsets.publishLast();
         admin.close();
     }
 

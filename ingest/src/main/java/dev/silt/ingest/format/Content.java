@@ -1,0 +1,14 @@
+package dev.silt.ingest.format;
+
+import dev.silt.core.change.Operation;
+import dev.silt.ingest.order.SourcePosition;
+import dev.silt.ingest.value.RowValues;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a message says about a row.
+ *
+ * @param commitMicros 0 when the message does not say
+ */
+public record Content(
+        Operation operation, RowValues values, @Nullable SourcePosition position, long commitMicros) {}

@@ -1,0 +1,88 @@
+package dev.silt.ingest.format;
+
+import dev.silt.core.change.RowShape;
+import dev.silt.core.change.SourceRecord;
+import dev.silt.spec.model.KafkaSource;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decodes runs of one source's messages, for all the flows that agree on its columns. One thread uses it. */
+public final class SourceDecoder {
+    private static final Logger LOG = LoggerFactory.getLogger(SourceDecoder.class);
+
+    private final KafkaSource source;
+    private final Layouts layouts;
+    private final MessageDecoder messages;
+    private final Set<String> announcedOrders = new HashSet<>();
+
+    public SourceDecoder(KafkaSource source) {
+        this.source = source;
+        this.layouts = new Layouts(source);
+        this.messages = new MessageDecoder(source.format(), layouts);
+    }
+
+    /** Takes on a flow whose table has these columns, or returns false if it needs a decoder of its own. */
+    public boolean admit(Optional<RowShape> known) {
+        if (known.isEmpty()) {
+            return true;
+        }
+        boolean admitted = layouts.adopt(known.get().schema());
+        if (admitted) {
+            messages.assumeKey(known.get().keyColumns());
+        }
+        return admitted;
+    }
+
+    /**
+     * Decodes a run that is about to be delivered. If it makes the inferred schema grow, the schema first takes in all
+     * that is {@code inHand}, since a type is free to change only until a table has it.
+     */
+    public List<Decoded> decode(List<SourceRecord> run, Supplier<Stream<SourceRecord>> inHand) {
+        boolean firstRows = !messages.sawRow();
+        int growths = layouts.growths();
+        List<Decoded> decoded = decodeEach(run);
+        while (growths != layouts.growths()) {
+            growths = layouts.growths();
+            inHand.get().forEach(messages::decode);
+            decoded = decodeEach(run);
+        }
+        // The rest of the run may have shown the key, the schema or the form of a decimal that a message lacked.
+        for (int index = 0; index < decoded.size(); index++) {
+            if (firstRows || decoded.get(index) instanceof Decoded.Rejected) {
+                decoded.set(index, messages.decode(run.get(index)));
+            }
+        }
+        layouts.markDelivered();
+        announceOrder(decoded);
+        return decoded;
+    }
+
+    private List<Decoded> decodeEach(List<SourceRecord> run) {
+        List<Decoded> decoded = new ArrayList<>(run.size());
+        for (SourceRecord record : run) {
+            decoded.add(messages.decode(record));
+        }
+        return decoded;
+    }
+
+    private void announceOrder(List<Decoded> run) {
+        if (!source.format().carriesChanges()) {
+            return;
+        }
+        run.stream()
+                .flatMap(decoded -> decoded instanceof Decoded.Event event ? Stream.of(event) : Stream.empty())
+                .findFirst()
+                .map(event -> Optional.ofNullable(event.content().position())
+                        .map(position -> position.connector().order())
+                        .orElse("arrival, because its messages carry no usable log position"))
+                .filter(announcedOrders::add)
+                .ifPresent(order -> LOG.info("Source {} is ordered by {}", source.name(), order));
+    }
+}

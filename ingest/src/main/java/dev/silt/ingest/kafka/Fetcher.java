@@ -1,0 +1,125 @@
+package dev.silt.ingest.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.silt.core.change.SourceRecord;
+import dev.silt.ingest.format.SourceDecoder;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.ClusterResource;
+import org.apache.kafka.common.ClusterResourceListener;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/** The one consumer, and the partitions that it fills. Only {@link #wakeUp} may be called from another thread. */
+final class Fetcher implements AutoCloseable {
+    private static final Duration WAIT_FOR_ROOM = Duration.ofMillis(5);
+    private static final Duration WAIT_FOR_MESSAGES = Duration.ofMillis(100);
+
+    private final AtomicBoolean metadataChanged = new AtomicBoolean();
+    private final Map<TopicPartition, PartitionFeed> feeds = new LinkedHashMap<>();
+    private final KafkaConsumer<byte[], byte[]> consumer;
+
+    /** The consumer tells its deserializers, and nothing else, when its view of the cluster changes. */
+    private final class MetadataWatch extends ByteArrayDeserializer implements ClusterResourceListener {
+        @Override
+        public void onUpdate(ClusterResource cluster) {
+            metadataChanged.set(true);
+        }
+    }
+
+    Fetcher(ClientSettings settings) {
+        try {
+            consumer = new KafkaConsumer<>(settings.forConsumer(), new MetadataWatch(), new ByteArrayDeserializer());
+        } catch (KafkaException failure) {
+            throw settings.explain(failure);
+        }
+    }
+
+    /** Fetches for exactly these lanes from now on. */
+    void serve(List<Lane> lanes) {
+        feeds.values().forEach(feed -> feed.lanes().clear());
+        for (Lane lane : lanes) {
+            feeds.computeIfAbsent(Catalog.partitionOf(lane.cursor()), partition -> new PartitionFeed())
+                    .lanes()
+                    .add(lane);
+        }
+        feeds.values().removeIf(feed -> feed.lanes().isEmpty());
+        if (!consumer.assignment().equals(feeds.keySet())) {
+            consumer.assign(feeds.keySet());
+        }
+        feeds.forEach((partition, feed) -> {
+            if (feed.realign()) {
+                consumer.seek(partition, feed.fetchPosition());
+            }
+        });
+    }
+
+    boolean isIdle() {
+        return feeds.isEmpty();
+    }
+
+    /** Whether some partition is held up by its sinks. */
+    boolean isHeldUp() {
+        return !consumer.paused().isEmpty();
+    }
+
+    /** Returns how many messages came. A paused partition keeps what the consumer has already fetched for it. */
+    int fetch() {
+        Map<Boolean, List<TopicPartition>> waiting = feeds.entrySet().stream()
+                .collect(Collectors.partitioningBy(
+                        feed -> feed.getValue().mustWait(),
+                        Collectors.mapping(Map.Entry::getKey, Collectors.toList())));
+        consumer.pause(waiting.get(true));
+        consumer.resume(waiting.get(false));
+        ConsumerRecords<byte[], byte[]> fetched = consumer.poll(isHeldUp() ? WAIT_FOR_ROOM : WAIT_FOR_MESSAGES);
+        fetched.nextOffsets().forEach((partition, position) -> {
+            long logEnd = position.offset()
+                    + Math.max(0, consumer.currentLag(partition).orElse(0));
+            requireNonNull(feeds.get(partition)).add(fetched.records(partition), position.offset(), logEnd);
+        });
+        return fetched.count();
+    }
+
+    /**
+     * Whether the consumer has refreshed its metadata since this was last asked. It fetches by topic id, so only after a
+     * refresh can its messages come from a re-created topic.
+     */
+    boolean takeMetadataChange() {
+        return metadataChanged.getAndSet(false);
+    }
+
+    /** Gives each partition one run, in turn. Returns whether any was delivered. */
+    boolean deliverRound() {
+        boolean delivered = false;
+        for (PartitionFeed feed : feeds.values()) {
+            delivered |= feed.deliverRun(this::inHand);
+        }
+        return delivered;
+    }
+
+    void wakeUp() {
+        consumer.wakeup();
+    }
+
+    @Override
+    public void close() {
+        consumer.close(CloseOptions.timeout(Duration.ZERO));
+    }
+
+    private Stream<SourceRecord> inHand(SourceDecoder decoder) {
+        return feeds.values().stream()
+                .filter(feed -> feed.lanes().stream()
+                        .anyMatch(lane -> lane.flow().decoder().equals(decoder)))
+                .flatMap(feed -> feed.held().stream());
+    }
+}

@@ -1,0 +1,119 @@
+package dev.silt.ingest.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.silt.core.change.ChangeSink;
+import dev.silt.core.change.RowShape;
+import dev.silt.ingest.format.SourceDecoder;
+import dev.silt.spec.model.KafkaSource;
+import dev.silt.spec.model.StartFrom;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** One subscription: a source on its way to a sink. */
+final class Flow {
+    private final KafkaSource source;
+    private final StartFrom startFrom;
+    private final ChangeSink sink;
+    private final CompletableFuture<Void> done = new CompletableFuture<>();
+    private final Map<TopicPartition, Lane> lanes = new LinkedHashMap<>();
+    private @Nullable SourceDecoder decoder;
+    private boolean full;
+
+    Flow(KafkaSource source, StartFrom startFrom, ChangeSink sink) {
+        this.source = source;
+        this.startFrom = startFrom;
+        this.sink = sink;
+    }
+
+    KafkaSource source() {
+        return source;
+    }
+
+    StartFrom startFrom() {
+        return startFrom;
+    }
+
+    ChangeSink sink() {
+        return sink;
+    }
+
+    Map<TopicPartition, Lane> lanes() {
+        return lanes;
+    }
+
+    /** Whether the flow has met the cluster, after which new partitions are read from their start. */
+    boolean hasBegun() {
+        return decoder != null;
+    }
+
+    /** Shares the decoder of another flow of this source where it can. */
+    void begin(Collection<Flow> others) {
+        Optional<RowShape> known = sink.knownShape();
+        decoder = others.stream()
+                .filter(other -> other.hasBegun() && other.decodesLike(source))
+                .map(Flow::decoder)
+                .distinct()
+                .filter(shared -> shared.admit(known))
+                .findFirst()
+                .orElseGet(() -> {
+                    SourceDecoder own = new SourceDecoder(source);
+                    own.admit(known);
+                    return own;
+                });
+    }
+
+    SourceDecoder decoder() {
+        return requireNonNull(decoder);
+    }
+
+    int room() {
+        int room = sink.room();
+        full = room == 0;
+        return room;
+    }
+
+    /** Whether the sink had no room when it was last asked, and still has none. */
+    boolean isFull() {
+        return full && room() == 0;
+    }
+
+    long backlog() {
+        long backlog = 0;
+        for (Lane lane : lanes.values()) {
+            backlog += lane.backlog();
+        }
+        return backlog;
+    }
+
+    void fail(RuntimeException cause) {
+        if (isLive()) {
+            sink.fail(cause);
+        }
+        finish();
+    }
+
+    void finish() {
+        done.complete(null);
+    }
+
+    boolean isLive() {
+        return !done.isDone() && sink.isOpen();
+    }
+
+    CompletableFuture<Void> done() {
+        return done;
+    }
+
+    private boolean decodesLike(KafkaSource other) {
+        return source.name().equals(other.name())
+                && source.format() == other.format()
+                && Objects.equals(source.schema(), other.schema());
+    }
+}

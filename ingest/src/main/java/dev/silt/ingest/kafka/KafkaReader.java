@@ -1,0 +1,96 @@
+package dev.silt.ingest.kafka;
+
+import dev.silt.core.change.ChangeSink;
+import dev.silt.spec.model.KafkaSource;
+import dev.silt.spec.model.StartFrom;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The thread that reads, and the calls that other threads make to it. */
+final class KafkaReader implements SourceReader {
+    private final ClusterAdmin admin;
+    private final Fetcher fetcher;
+    private final ReadLoop loop;
+    private final Thread thread = new Thread(this::run, "silt-kafka-reader");
+    private final List<Flow> arrivals = new ArrayList<>();
+    private volatile boolean closed;
+    private @Nullable RuntimeException crash;
+
+    /** The admin client is the reader's own, because closing it is what ends a wait for an unreachable cluster. */
+    KafkaReader(ClientSettings settings, GroupOffsets groupOffsets, Mode mode) {
+        fetcher = new Fetcher(settings);
+        admin = new ClusterAdmin(settings);
+        loop = new ReadLoop(settings, admin, fetcher, groupOffsets, mode, () -> closed);
+        thread.setDaemon(true);
+    }
+
+    @Override
+    public synchronized CompletableFuture<Void> subscribe(KafkaSource source, StartFrom startFrom, ChangeSink sink) {
+        Flow flow = new Flow(source, startFrom, sink);
+        if (crash != null) {
+            flow.fail(crash);
+        } else if (closed) {
+            flow.finish();
+        } else {
+            arrivals.add(flow);
+            wake();
+        }
+        return flow.done().copy();
+    }
+
+    @Override
+    public synchronized void start() {
+        if (thread.getState() == Thread.State.NEW) {
+            thread.start();
+        }
+    }
+
+    @Override
+    public void close() {
+        synchronized (this) {
+            closed = true;
+            // Even a reader that never read has its subscriptions ended and its consumer closed by the thread.
+            start();
+            wake();
+        }
+        admin.close();
+        if (!Thread.currentThread().equals(thread)) {
+            try {
+                thread.join();
+            } catch (InterruptedException interruption) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private void wake() {
+        fetcher.wakeUp();
+        LockSupport.unpark(thread);
+    }
+
+    private void run() {
+        try (fetcher) {
+            while (!closed) {
+                admitArrivals();
+                loop.step();
+            }
+            admitArrivals();
+            loop.finishAll();
+        } catch (RuntimeException | Error fault) {
+            RuntimeException cause = new IllegalStateException("The Kafka reader has stopped: " + fault, fault);
+            synchronized (this) {
+                crash = cause;
+            }
+            admitArrivals();
+            loop.failAll(cause);
+        }
+    }
+
+    private synchronized void admitArrivals() {
+        arrivals.forEach(loop::add);
+        arrivals.clear();
+    }
+}

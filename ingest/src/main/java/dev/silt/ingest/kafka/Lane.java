@@ -1,0 +1,84 @@
+package dev.silt.ingest.kafka;
+
+import dev.silt.core.change.Cursor;
+import dev.silt.core.change.SourceRecord;
+import dev.silt.core.error.UserError;
+import dev.silt.ingest.format.Decoded;
+import dev.silt.ingest.order.PartitionMemory;
+import java.util.List;
+
+/** One flow's way through one partition. */
+final class Lane {
+    private final Flow flow;
+    private final PartitionMemory memory;
+    private final long stopAt;
+    private Cursor cursor;
+    private long logEnd;
+
+    Lane(Flow flow, Cursor cursor, long logEnd, SourceReader.Mode mode) {
+        this.flow = flow;
+        this.cursor = cursor;
+        this.memory = new PartitionMemory(cursor.decoderState());
+        this.logEnd = logEnd;
+        this.stopAt = mode == SourceReader.Mode.ONCE ? logEnd : Long.MAX_VALUE;
+    }
+
+    Flow flow() {
+        return flow;
+    }
+
+    Cursor cursor() {
+        return cursor;
+    }
+
+    long next() {
+        return cursor.nextOffset();
+    }
+
+    boolean isFinished() {
+        return next() >= stopAt;
+    }
+
+    boolean isActive() {
+        return !isFinished() && flow.isLive();
+    }
+
+    void logEndsAt(long offset) {
+        logEnd = Math.min(offset, stopAt);
+    }
+
+    long backlog() {
+        return Math.max(0, logEnd - next());
+    }
+
+    /** Passes on the part of a run that this flow has not had, and moves its cursor to {@code runEnd}. */
+    void deliver(List<SourceRecord> run, List<Decoded> decoded, long runEnd) {
+        long from = next();
+        long to = Math.min(runEnd, stopAt);
+        for (int index = 0; index < run.size(); index++) {
+            long offset = run.get(index).offset();
+            if (offset >= from && offset < to) {
+                try {
+                    decoded.get(index).deliver(flow.sink(), memory);
+                } catch (UserError impasse) {
+                    advanceTo(offset);
+                    flow.fail(impasse);
+                    return;
+                }
+            }
+        }
+        advanceTo(to);
+    }
+
+    private void advanceTo(long offset) {
+        cursor = new Cursor(
+                cursor.clusterId(),
+                cursor.topic(),
+                cursor.topicId(),
+                cursor.partition(),
+                cursor.firstOffset(),
+                offset,
+                memory.save());
+        flow.sink().advance(cursor, flow.backlog());
+    }
+}

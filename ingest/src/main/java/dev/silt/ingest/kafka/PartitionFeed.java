@@ -1,0 +1,115 @@
+package dev.silt.ingest.kafka;
+
+import dev.silt.core.change.SourceRecord;
+import dev.silt.ingest.format.Decoded;
+import dev.silt.ingest.format.SourceDecoder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/** One partition's fetched messages, and the lanes that take them together, at the pace of the slowest. */
+final class PartitionFeed {
+    /** Small enough that a run's rows are still in the processor's cache when the sinks copy them. */
+    private static final int MAX_RUN = 1024;
+
+    private final List<Lane> lanes = new ArrayList<>();
+
+    /** Every message from offset {@code heldFrom} up to {@code heldTo}. */
+    private List<SourceRecord> held = List.of();
+
+    private long heldFrom = -1;
+    private long heldTo = -1;
+
+    List<Lane> lanes() {
+        return lanes;
+    }
+
+    List<SourceRecord> held() {
+        return held;
+    }
+
+    long fetchPosition() {
+        return heldTo;
+    }
+
+    /** Drops what is held if the slowest lane stands outside it. Returns whether the consumer must seek. */
+    boolean realign() {
+        long needed = lanes.stream().mapToLong(Lane::next).min().orElseThrow();
+        if (needed >= heldFrom && needed <= heldTo) {
+            return false;
+        }
+        held = List.of();
+        heldFrom = needed;
+        heldTo = needed;
+        return true;
+    }
+
+    /** The position is beyond the last message when transaction markers or aborted messages follow it. */
+    void add(List<ConsumerRecord<byte[], byte[]>> fetched, long position, long logEnd) {
+        List<SourceRecord> records = new ArrayList<>(held.size() + fetched.size());
+        records.addAll(held);
+        for (ConsumerRecord<byte[], byte[]> record : fetched) {
+            records.add(new SourceRecord(
+                    record.topic(),
+                    record.partition(),
+                    record.offset(),
+                    record.timestamp(),
+                    record.key(),
+                    record.value()));
+        }
+        held = records;
+        heldTo = position;
+        lanes.forEach(lane -> lane.logEndsAt(logEnd));
+    }
+
+    /** A full sink pauses all of its partitions, so that few fetched messages wait for it. */
+    boolean mustWait() {
+        return heldFrom < heldTo || lanes.stream().anyMatch(lane -> lane.flow().isFull());
+    }
+
+    /** Delivers one run if there is one and every sink that needs it has room. */
+    boolean deliverRun(Function<SourceDecoder, Stream<SourceRecord>> inHand) {
+        if (heldFrom == heldTo) {
+            return false;
+        }
+        int length = runLength();
+        if (length == 0 && !held.isEmpty()) {
+            return false;
+        }
+        List<SourceRecord> run = held.subList(0, length);
+        long runEnd = length < held.size() ? held.get(length).offset() : heldTo;
+        Map<SourceDecoder, List<Decoded>> decoded = new HashMap<>();
+        for (Lane lane : lanes) {
+            if (lane.isActive() && lane.next() < runEnd) {
+                try {
+                    List<Decoded> messages = decoded.computeIfAbsent(
+                            lane.flow().decoder(), decoder -> decoder.decode(run, () -> inHand.apply(decoder)));
+                    lane.deliver(run, messages, runEnd);
+                } catch (RuntimeException fault) {
+                    lane.flow().fail(fault);
+                }
+            }
+        }
+        held = length < held.size() ? held.subList(length, held.size()) : List.of();
+        heldFrom = runEnd;
+        return true;
+    }
+
+    private int runLength() {
+        int length = Math.min(MAX_RUN, held.size());
+        for (Lane lane : lanes) {
+            int passed = 0;
+            while (passed < length && held.get(passed).offset() < lane.next()) {
+                passed++;
+            }
+            if (passed < length && lane.isActive()) {
+                length = passed + Math.min(length - passed, lane.flow().room());
+            }
+        }
+        return length;
+    }
+}

@@ -1,0 +1,153 @@
+package dev.silt.ingest.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.silt.core.change.Cursor;
+import dev.silt.core.error.UserError;
+import dev.silt.spec.model.StartFrom;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
+
+/** Compares flows with the cluster as it is now: it opens lanes on new partitions, and fails the flows that meet a gap. */
+final class Survey {
+    private final ClusterAdmin admin;
+    private final SourceReader.Mode mode;
+    private final List<Flow> flows;
+    private final Catalog catalog;
+
+    Survey(ClusterAdmin admin, SourceReader.Mode mode, List<Flow> flows) {
+        this.admin = admin;
+        this.mode = mode;
+        this.flows = flows;
+        this.catalog = admin.catalog(flows.stream().map(Flow::source).toList());
+    }
+
+    Catalog catalog() {
+        return catalog;
+    }
+
+    void openLanes() {
+        Map<TopicPartition, OffsetRange> ranges = admin.ranges(
+                flows.stream().flatMap(flow -> unopened(flow).stream()).collect(Collectors.toSet()));
+        for (Flow flow : flows) {
+            try {
+                List<Cursor> committed = flow.hasBegun() && unopened(flow).isEmpty()
+                        ? List.of()
+                        : flow.sink().committed();
+                requireSameTopics(flow, committed);
+                openLanes(flow, committed, ranges);
+            } catch (UserError impasse) {
+                flow.fail(impasse);
+            }
+        }
+    }
+
+    /** Fails the flows that stand where the consumer found no message. */
+    void failOutOfRange(Map<TopicPartition, Long> refused) {
+        Map<TopicPartition, OffsetRange> ranges = admin.ranges(refused.keySet().stream()
+                .filter(partition -> catalog.topics().containsKey(partition.topic()))
+                .toList());
+        for (Flow flow : flows) {
+            ranges.forEach((partition, held) -> {
+                Lane lane = flow.lanes().get(partition);
+                if (lane != null && lane.isActive()) {
+                    boolean atRefusal = lane.next() <= requireNonNull(refused.get(partition));
+                    Gaps.between(partition, lane.next(), lane.next(), held)
+                            .or(() -> Optional.of(Gaps.rewritten(partition, lane.next()))
+                                    .filter(gap -> atRefusal))
+                            .ifPresent(gap -> flow.fail(Gaps.lost(gap)));
+                }
+            });
+        }
+    }
+
+    private List<TopicPartition> unopened(Flow flow) {
+        if (mode == SourceReader.Mode.ONCE && flow.hasBegun()) {
+            return List.of();
+        }
+        return catalog.partitionsOf(flow.source()).stream()
+                .filter(partition -> !flow.lanes().containsKey(partition))
+                .toList();
+    }
+
+    private void requireSameTopics(Flow flow, List<Cursor> committed) {
+        List<UserError> problems = new ArrayList<>(catalog.deniedTopics(flow.source()));
+        Stream.concat(committed.stream(), flow.lanes().values().stream().map(Lane::cursor))
+                .filter(cursor -> !catalog.clusterId().equals(cursor.clusterId())
+                        || Catalog.namesOf(flow.source(), Set.of(cursor.topic()))
+                                .contains(cursor.topic()))
+                .forEach(cursor -> catalog.mismatch(cursor).map(Gaps::foreign).ifPresent(problems::add));
+        if (mode == SourceReader.Mode.ONCE) {
+            problems.addAll(catalog.missingTopics(flow.source()));
+            flow.lanes().values().stream()
+                    .filter(lane -> lane.isActive() && !catalog.has(lane.cursor()))
+                    .forEach(lane ->
+                            problems.add(Gaps.lost("Topic " + lane.cursor().topic() + " was deleted")));
+        }
+        if (!problems.isEmpty()) {
+            throw problems.get(0);
+        }
+    }
+
+    private void openLanes(Flow flow, List<Cursor> committed, Map<TopicPartition, OffsetRange> ranges) {
+        Map<TopicPartition, Cursor> cursors = new HashMap<>();
+        committed.forEach(cursor -> cursors.put(Catalog.partitionOf(cursor), cursor));
+        List<TopicPartition> partitions = unopened(flow);
+        boolean newFlow = !flow.hasBegun() && committed.isEmpty();
+        Map<TopicPartition, Long> byTime = newFlow && flow.startFrom() instanceof StartFrom.Timestamp start
+                ? admin.offsetsAt(partitions, start.time())
+                : Map.of();
+
+        Map<TopicPartition, Lane> opened = new LinkedHashMap<>();
+        List<Cursor> fresh = new ArrayList<>();
+        for (TopicPartition partition : partitions) {
+            OffsetRange held = requireNonNull(ranges.get(partition));
+            Cursor cursor = cursors.get(partition);
+            if (cursor == null) {
+                long start = newFlow
+                        ? firstStart(flow.startFrom(), held, byTime.getOrDefault(partition, held.end()))
+                        : laterStart(flow, partition, held, committed);
+                cursor = catalog.cursorAt(partition, start);
+                fresh.add(cursor);
+            }
+            Optional<String> gap = Gaps.between(partition, cursor.nextOffset(), cursor.nextOffset(), held);
+            if (gap.isPresent()) {
+                throw newFlow ? Gaps.expiredStart(gap.get()) : Gaps.lost(gap.get());
+            }
+            opened.put(partition, new Lane(flow, cursor, held.end(), mode));
+        }
+        if (!flow.hasBegun()) {
+            flow.begin(flows);
+        }
+        flow.lanes().putAll(opened);
+        // The starting cursors go out even if no message ever does. A backlog until the last keeps them in one commit.
+        for (int index = 0; index < fresh.size(); index++) {
+            flow.sink().advance(fresh.get(index), Math.max(flow.backlog(), index + 1 < fresh.size() ? 1 : 0));
+        }
+    }
+
+    private static long firstStart(StartFrom startFrom, OffsetRange held, long byTime) {
+        if (startFrom instanceof StartFrom.Beginning) {
+            return 0;
+        }
+        if (startFrom instanceof StartFrom.Earliest) {
+            return held.start();
+        }
+        return startFrom instanceof StartFrom.Timestamp ? Math.min(byTime, held.end()) : held.end();
+    }
+
+    /** A partition added to a topic that the flow reads must be whole; a new topic, unless start_from waives that. */
+    private static long laterStart(Flow flow, TopicPartition partition, OffsetRange held, List<Cursor> committed) {
+        boolean knownTopic =
+                committed.stream().anyMatch(cursor -> cursor.topic().equals(partition.topic()));
+        return knownTopic || flow.startFrom() instanceof StartFrom.Beginning ? 0 : held.start();
+    }
+}

@@ -1,0 +1,119 @@
+package dev.silt.ingest.order;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.silt.ingest.json.BadMessage;
+import dev.silt.ingest.json.Fields;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The fields of an envelope's {@code source} that tell its position and time. It holds one message's at a time. */
+@SuppressWarnings("EnumOrdinal") // The ordinals index arrays, which spares boxing, and are never stored.
+public final class SourceBlock {
+    static final long ABSENT = -1;
+
+    /** A field's JSON type differs between connectors, so each is kept as a number or as text, as it comes. */
+    enum Field {
+        VERSION,
+        CONNECTOR,
+        TS_MS,
+        TS_US,
+        SNAPSHOT,
+        SEQUENCE,
+        TXID,
+        LSN,
+        FILE,
+        POS,
+        ROW,
+        GTID,
+        COMMIT_LSN,
+        SCN,
+        COMMIT_SCN
+    }
+
+    private static final int COUNT = Field.values().length;
+
+    private final Fields names =
+            new Fields(Arrays.stream(Field.values()).map(Field::name).toList());
+    private final long[] numbers = new long[COUNT];
+    private final FieldText[] texts =
+            Stream.generate(FieldText::new).limit(COUNT).toArray(FieldText[]::new);
+    private int hasNumber;
+    private int hasText;
+
+    public void clear() {
+        hasNumber = 0;
+        hasText = 0;
+    }
+
+    public void read(JsonParser parser) throws IOException {
+        names.begin();
+        for (int field = names.next(parser); field != Fields.END; field = names.next(parser)) {
+            JsonToken token = parser.currentToken();
+            if (field == Fields.OTHER || token.isStructStart()) {
+                parser.skipChildren();
+            } else if (token == JsonToken.VALUE_NUMBER_INT) {
+                numbers[field] = parser.getLongValue();
+                hasNumber |= 1 << field;
+            } else if (token != JsonToken.VALUE_NULL) {
+                texts[field].read(parser);
+                hasText |= 1 << field;
+            }
+        }
+    }
+
+    /** When the source committed the change, or 0 if it does not say. */
+    public long commitMicros() {
+        long micros = givenNumber(Field.TS_US);
+        return micros > 0 ? micros : TimeUnit.MILLISECONDS.toMicros(commitMillis());
+    }
+
+    /** Debezium 1.x for MySQL sends snapshot rows as creates, and only this tells them apart. */
+    public boolean saysSnapshot() {
+        String snapshot = text(Field.SNAPSHOT);
+        return !snapshot.isEmpty() && !snapshot.equals("false");
+    }
+
+    long commitMillis() {
+        return Math.max(0, givenNumber(Field.TS_MS));
+    }
+
+    /** Also takes digits in a string. A negative number counts as absent. */
+    long number(Field field) {
+        if (!isSet(hasText, field)) {
+            return givenNumber(field);
+        }
+        try {
+            return Math.max(ABSENT, Long.parseLong(text(field)));
+        } catch (NumberFormatException notDigits) {
+            throw malformed(field);
+        }
+    }
+
+    /** Empty when absent. */
+    String text(Field field) {
+        return isSet(hasText, field) ? texts[field.ordinal()].toString() : "";
+    }
+
+    @Nullable
+    FieldText characters(Field field) {
+        return isSet(hasText, field) ? texts[field.ordinal()] : null;
+    }
+
+    BadMessage malformed(Field field) {
+        return new BadMessage(
+                "source." + Fields.fold(field.name()),
+                "holds \"" + BadMessage.excerpt(text(field)) + "\", which is not a log position");
+    }
+
+    private long givenNumber(Field field) {
+        return isSet(hasNumber, field) ? Math.max(ABSENT, numbers[field.ordinal()]) : ABSENT;
+    }
+
+    private static boolean isSet(int fields, Field field) {
+        return (fields & (1 << field.ordinal())) != 0;
+    }
+}

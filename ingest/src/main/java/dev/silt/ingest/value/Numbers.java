@@ -1,0 +1,180 @@
+package dev.silt.ingest.value;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.silt.ingest.json.JsonInput;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.Map;
+import org.apache.spark.sql.types.ByteType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.IntegerType;
+import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.ShortType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** Exact conversions into the numeric types. Only a fraction on its way to a floating-point type is ever rounded. */
+final class Numbers {
+    /** Enough to tell any two doubles apart. A number with more digits may not have been a double. */
+    private static final int DOUBLE_DIGITS = 17;
+
+    private static final Map<String, Double> NON_FINITE = Map.of(
+            "NaN", Double.NaN,
+            "NAN", Double.NaN,
+            "Infinity", Double.POSITIVE_INFINITY,
+            "POSITIVE_INFINITY", Double.POSITIVE_INFINITY,
+            "-Infinity", Double.NEGATIVE_INFINITY,
+            "NEGATIVE_INFINITY", Double.NEGATIVE_INFINITY);
+
+    private Numbers() {}
+
+    static boolean isNumeric(DataType type) {
+        return type instanceof NumericType;
+    }
+
+    static ValueReader reader(DataType type, Typing typing) {
+        if (type instanceof LongType) {
+            return parser -> wholeNumber(parser, typing);
+        }
+        if (type instanceof IntegerType) {
+            return parser -> Math.toIntExact(wholeNumber(parser, typing));
+        }
+        if (type instanceof DoubleType) {
+            return parser -> nearestDouble(parser, typing);
+        }
+        if (type instanceof FloatType) {
+            return parser -> nearestFloat(parser, typing);
+        }
+        if (type instanceof DecimalType) {
+            return parser -> convert(exact(parser, typing), type);
+        }
+        return parser -> convert(BigDecimal.valueOf(wholeNumber(parser, typing)), type);
+    }
+
+    static long wholeNumber(JsonParser parser, Typing typing) throws IOException {
+        if (isLong(parser)) {
+            return parser.getLongValue();
+        }
+        Misfit.require(typing.converts());
+        return exact(parser, typing).longValueExact();
+    }
+
+    static boolean isLong(JsonParser parser) throws IOException {
+        return parser.currentToken() == JsonToken.VALUE_NUMBER_INT
+                && parser.getNumberType() != JsonParser.NumberType.BIG_INTEGER;
+    }
+
+    /** A number or, where the typing converts, a string that spells one. */
+    static BigDecimal exact(JsonParser parser, Typing typing) throws IOException {
+        JsonToken token = parser.currentToken();
+        Misfit.require(token.isNumeric() || (token == JsonToken.VALUE_STRING && typing.converts()));
+        Misfit.require(parser.getTextLength() <= JsonInput.MAX_NUMBER_LENGTH);
+        return bounded(new BigDecimal(parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength()));
+    }
+
+    /** Kafka Connect's form of a decimal: the unscaled value, big-endian. */
+    static BigDecimal unscaled(byte[] bytes, int scale) {
+        Misfit.require(bytes.length <= JsonInput.MAX_NUMBER_LENGTH);
+        return bounded(new BigDecimal(new BigInteger(bytes), scale));
+    }
+
+    static Object convert(BigDecimal number, DataType type) {
+        if (type instanceof DecimalType decimal) {
+            BigDecimal scaled = number.setScale(decimal.scale(), RoundingMode.UNNECESSARY);
+            Misfit.require(scaled.precision() <= decimal.precision());
+            return decimal.precision() <= Decimal.MAX_LONG_DIGITS()
+                    ? Decimal.createUnsafe(
+                            scaled.scaleByPowerOfTen(decimal.scale()).longValue(), decimal.precision(), decimal.scale())
+                    : Decimal.apply(scaled, decimal.precision(), decimal.scale());
+        }
+        if (type instanceof LongType) {
+            return number.longValueExact();
+        }
+        if (type instanceof IntegerType) {
+            return number.intValueExact();
+        }
+        if (type instanceof ShortType) {
+            return number.shortValueExact();
+        }
+        if (type instanceof ByteType) {
+            return number.byteValueExact();
+        }
+        if (type instanceof DoubleType) {
+            Misfit.require(survives(number, number.doubleValue(), Double.toString(number.doubleValue())));
+            return number.doubleValue();
+        }
+        if (type instanceof FloatType) {
+            Misfit.require(survives(number, number.floatValue(), Float.toString(number.floatValue())));
+            return number.floatValue();
+        }
+        Misfit.require(type instanceof StringType);
+        return UTF8String.fromString(number.toPlainString());
+    }
+
+    /** Whether a double keeps every digit of the number in hand, as far as the number can have come from one. */
+    static boolean fitsDouble(JsonParser parser) throws IOException {
+        double nearest = parser.getDoubleValue();
+        boolean fraction = parser.currentToken() == JsonToken.VALUE_NUMBER_FLOAT;
+        if (isOrdinary(nearest) && parser.getTextLength() <= (fraction ? DOUBLE_DIGITS + 1 : DOUBLE_DIGITS - 2)) {
+            return true;
+        }
+        BigDecimal number = exact(parser, Typing.INFERRED);
+        return (fraction && isOrdinary(nearest) && number.precision() <= DOUBLE_DIGITS)
+                || survives(number, nearest, Double.toString(nearest));
+    }
+
+    private static double nearestDouble(JsonParser parser, Typing typing) throws IOException {
+        JsonToken token = parser.currentToken();
+        if (token == JsonToken.VALUE_STRING) {
+            Double nonFinite = NON_FINITE.get(parser.getText());
+            return nonFinite != null ? nonFinite : inRange(exact(parser, typing).doubleValue(), parser);
+        }
+        Misfit.require(token.isNumeric());
+        boolean mayRound = token == JsonToken.VALUE_NUMBER_FLOAT && typing.converts();
+        Misfit.require(mayRound || fitsDouble(parser));
+        return inRange(parser.getDoubleValue(), parser);
+    }
+
+    private static Object nearestFloat(JsonParser parser, Typing typing) throws IOException {
+        if (parser.currentToken() == JsonToken.VALUE_NUMBER_INT) {
+            return convert(exact(parser, typing), DataTypes.FloatType);
+        }
+        double wide = nearestDouble(parser, typing);
+        // Parsed again, because rounding twice can miss the nearest float.
+        return (float) (isOrdinary(wide) ? inRange(Float.parseFloat(parser.getText()), parser) : wide);
+    }
+
+    /** Refuses a number that overflowed, or that underflowed to zero. */
+    private static double inRange(double nearest, JsonParser parser) throws IOException {
+        Misfit.require(isOrdinary(nearest) || exact(parser, Typing.DECLARED).signum() == 0);
+        return nearest;
+    }
+
+    private static boolean isOrdinary(double number) {
+        return number != 0 && Double.isFinite(number);
+    }
+
+    private static boolean survives(BigDecimal number, double nearest, String printed) {
+        return Double.isFinite(nearest)
+                && (new BigDecimal(nearest)
+                                        .setScale(number.scale(), RoundingMode.HALF_EVEN)
+                                        .compareTo(number)
+                                == 0
+                        || new BigDecimal(printed).compareTo(number) == 0);
+    }
+
+    /** A huge exponent would make any rescaling take minutes. */
+    private static BigDecimal bounded(BigDecimal number) {
+        Misfit.require(Math.abs((long) number.scale()) <= JsonInput.MAX_NUMBER_LENGTH);
+        return number;
+    }
+}

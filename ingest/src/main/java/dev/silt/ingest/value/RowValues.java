@@ -1,0 +1,35 @@
+package dev.silt.ingest.value;
+
+import java.util.BitSet;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.jspecify.annotations.Nullable;
+
+/** One row as it is being read. */
+public final class RowValues {
+    private final Object[] values;
+    private @Nullable BitSet unchanged;
+
+    public RowValues(int width) {
+        values = new Object[width];
+    }
+
+    public InternalRow row() {
+        return new GenericInternalRow(values);
+    }
+
+    public @Nullable BitSet unchanged() {
+        return unchanged;
+    }
+
+    void set(int ordinal, Object value) {
+        values[ordinal] = value;
+    }
+
+    void markUnchanged(int ordinal) {
+        if (unchanged == null) {
+            unchanged = new BitSet();
+        }
+        unchanged.set(ordinal);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.silt.ingest.value;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.silt.ingest.json.JsonInput;
+import dev.silt.spec.model.Format;
+import java.io.IOException;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** Reads rows by a declared, inferred or embedded schema. */
+public final class TypedRows implements RowReader {
+    private final StructType schema;
+    private final StructReader reader;
+    private final Format format;
+
+    private TypedRows(StructType schema, StructReader reader, Format format) {
+        this.schema = schema;
+        this.reader = reader;
+        this.format = format;
+    }
+
+    public static RowReader of(StructType schema, Typing typing, Format format) {
+        return new TypedRows(schema, PlainReaders.struct(schema, typing), format);
+    }
+
+    /** Decodes by a Connect schema, into the declared types if there are any. */
+    public static RowReader embedded(JsonNode connectSchema, @Nullable StructType declared, Format format) {
+        StructType schema = declared == null ? ConnectTypes.struct(connectSchema) : declared;
+        return new TypedRows(schema, new ConnectReaders(declared != null).struct(connectSchema, schema), format);
+    }
+
+    @Override
+    public StructType schema() {
+        return schema;
+    }
+
+    @Override
+    public void read(JsonInput input, RowValues into) throws IOException {
+        reader.readInto(into, input.parser(), format.carriesChanges() ? input : null);
+    }
+}
