@@ -12,7 +12,7 @@ import dev.silt.spec.model.ApplyChanges.OnNewColumn;
 import dev.silt.spec.model.ColumnChoice;
 import dev.silt.spec.model.StartFrom;
 import dev.silt.spec.option.ListType;
-import dev.silt.spec.option.MapType;
+import dev.silt.spec.option.MappingType;
 import dev.silt.spec.option.Option;
 import dev.silt.spec.option.Scalars;
 import dev.silt.spec.option.Section;
@@ -46,14 +46,14 @@ final class ApplyChangesKeys {
     static final Option<String> WHERE = optional(
             "where", EXPRESSION, "Which rows the table keeps. A row that is updated out of it leaves the table.");
     static final Option<Map<String, String>> SELECT =
-            optional("select", new MapType<>(EXPRESSION), "Columns to add or replace.");
+            optional("select", new MappingType<>(EXPRESSION), "Columns to add or replace.");
     static final Option<List<String>> COLUMNS =
             optional("columns", FlowValues.COLUMNS, "The only columns to keep. By default all are kept.");
     static final Option<List<String>> EXCEPT_COLUMNS =
             optional("except_columns", ListType.anyNumberOf(COLUMN), "Columns to leave out, instead of `columns`.");
     static final Option<Map<String, String>> RENAMED_COLUMNS = optional(
             "renamed_columns",
-            new MapType<>(COLUMN),
+            new MappingType<>(COLUMN),
             "`{old: new}` keeps a column whole that the source has renamed. Every other key uses the new name.");
     static final Option<OnNewColumn> ON_NEW_COLUMN = withDefault(
             "on_new_column",

@@ -5,7 +5,7 @@ import dev.silt.spec.model.KafkaSource;
 import dev.silt.spec.model.Pipeline;
 import dev.silt.spec.option.Block;
 import dev.silt.spec.option.ListType;
-import dev.silt.spec.option.MapType;
+import dev.silt.spec.option.MappingType;
 import dev.silt.spec.option.Option;
 import dev.silt.spec.option.Scalars;
 import dev.silt.spec.option.Section;
@@ -38,12 +38,12 @@ public final class PipelineKeys {
             ListType.anyNumberOf(Scalars.TEXT),
             "Paths or globs of YAML files that hold more `sources` and `tables`.");
     private static final Option<Map<String, Block>> SOURCES =
-            Option.optional("sources", new MapType<>(SourceKeys.SECTION), "Where changes come from.");
+            Option.optional("sources", new MappingType<>(SourceKeys.SECTION), "Where changes come from.");
     private static final Option<Map<String, Block>> TABLES =
-            Option.optional("tables", new MapType<>(TableKeys.SECTION), "The Delta tables to keep.");
+            Option.optional("tables", new MappingType<>(TableKeys.SECTION), "The Delta tables to keep.");
     public static final Option<Map<String, Node>> PROFILES = Option.optional(
             "profiles",
-            new MapType<>(new ProfileType(
+            new MappingType<>(new ProfileType(
                     Section.of("profile", NAME, STORAGE, STATE_DIR, KAFKA, SPARK, HTTP, INCLUDE, SOURCES, TABLES))),
             "Settings that `--profile NAME` lays over the rest.");
 

@@ -5,7 +5,7 @@ import dev.silt.spec.model.KafkaSettings;
 import dev.silt.spec.model.SparkSettings;
 import dev.silt.spec.option.Block;
 import dev.silt.spec.option.ListType;
-import dev.silt.spec.option.MapType;
+import dev.silt.spec.option.MappingType;
 import dev.silt.spec.option.Option;
 import dev.silt.spec.option.Scalars;
 import dev.silt.spec.option.Section;
@@ -22,7 +22,7 @@ final class SettingsKeys {
             "The cluster's brokers. Without them Silt starts an embedded broker when something needs it.");
     private static final Option<Map<String, String>> KAFKA_PROPERTIES = Option.optional(
             "properties",
-            new MapType<>(Scalars.ANY_TEXT),
+            new MappingType<>(Scalars.ANY_TEXT),
             "Kafka client settings, such as `security.protocol` and `sasl.jaas.config`.");
     private static final Option<String> GROUP_ID = Option.optional(
             "group_id",
@@ -35,7 +35,7 @@ final class SettingsKeys {
     private static final Option<String> MASTER =
             Option.withDefault("master", Scalars.TEXT, "local[*]", "Where Spark runs queries.");
     private static final Option<Map<String, String>> SPARK_PROPERTIES =
-            Option.optional("properties", new MapType<>(Scalars.ANY_TEXT), "Spark settings, laid over Silt's.");
+            Option.optional("properties", new MappingType<>(Scalars.ANY_TEXT), "Spark settings, laid over Silt's.");
     static final Section SPARK = Section.of("spark", MASTER, SPARK_PROPERTIES);
 
     private static final Option<String> HOST = Option.withDefault(

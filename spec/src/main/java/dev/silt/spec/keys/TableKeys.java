@@ -6,7 +6,7 @@ import dev.silt.spec.model.KafkaSource;
 import dev.silt.spec.model.Table;
 import dev.silt.spec.option.Block;
 import dev.silt.spec.option.ListType;
-import dev.silt.spec.option.MapType;
+import dev.silt.spec.option.MappingType;
 import dev.silt.spec.option.Option;
 import dev.silt.spec.option.Scalars;
 import dev.silt.spec.option.Section;
@@ -28,13 +28,13 @@ final class TableKeys {
             "apply_changes", ApplyChangesKeys.SECTION, "The table's one flow, which takes the table's name.");
     private static final Option<Map<String, Block>> FLOWS = Option.optional(
             "flows",
-            new MapType<>(Section.of("flow", FLOW_BODY)),
+            new MappingType<>(Section.of("flow", FLOW_BODY)),
             "Several flows, instead of `apply_changes`. A flow's progress belongs to its name.");
     private static final Option<String> COMMENT =
             Option.optional("comment", Scalars.ANY_TEXT, "The Delta table's description.");
     private static final Option<Map<String, String>> PROPERTIES = Option.optional(
             "properties",
-            new MapType<>(Scalars.ANY_TEXT),
+            new MappingType<>(Scalars.ANY_TEXT),
             "Delta table properties, such as `delta.enableChangeDataFeed`.");
     private static final Option<List<String>> PARTITION_BY =
             Option.optional("partition_by", ListType.anyNumberOf(Scalars.COLUMN), "The partition columns.");

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Values of one type under names that the user chooses, in the order written. An unreadable value is left out. */
-public record MapType<T>(ValueType<T> value) implements ValueType<Map<String, T>> {
+public record MappingType<T>(ValueType<T> value) implements ValueType<Map<String, T>> {
 
     @Override
     public Optional<Map<String, T>> read(Node node, Place place) {
