@@ -78,7 +78,7 @@ public final class YamlFile {
         String context =
                 start == null ? "" : " (" + malformed.getContext() + " from line " + (start.getLine() + 1) + ")";
         return "This is not valid YAML: " + problem + context
-                + ". Indent with spaces, and quote a value that holds ': ', starts with a symbol, or uses ${...} inside brackets.";
+                + ". Use plain spaces, not tabs or non-breaking ones, and quote a value that holds ': ', starts with a symbol, or uses ${...} inside brackets.";
     }
 
     private Node convert(org.yaml.snakeyaml.nodes.Node node, Location location, int depth) {
