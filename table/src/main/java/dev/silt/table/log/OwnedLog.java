@@ -89,8 +89,8 @@ public final class OwnedLog {
                 throw new CommitConflict(folder, version);
             }
             Optional<FileStatus> status = folder.status(LogFiles.commitPath(version));
-            if (status.isEmpty() || (before != null && !before.isInLog(folder))) {
-                throw withdraw(version, before);
+            if (status.isEmpty() || (before != null && !before.isInLog(folder) && !continues(before))) {
+                throw withdraw(version);
             }
             Replay replay = new Replay(folder, before);
             actions.forEach(replay);
@@ -123,18 +123,17 @@ public final class OwnedLog {
         }
     }
 
-    /** The log changed between the check and the put. A version that clean-up had freed is below every reader. */
-    private Fenced withdraw(long version, @Nullable Snapshot before) throws IOException {
-        boolean sameTable = false;
-        Long checkpoint = LogFiles.list(folder).checkpoints().ceilingKey(version);
-        if (checkpoint != null && before != null) {
-            sameTable = DeltaLog.at(folder, checkpoint)
-                    .filter(found -> found.tableId().equals(before.tableId()))
-                    .isPresent();
-        }
-        if (!sameTable) {
-            folder.delete(LogFiles.commitPath(version));
-        }
+    /** Whether the version after {@code before} is part of the same table, although the log changed around the put. */
+    private boolean continues(Snapshot before) {
+        return DeltaLog.at(folder, before.version() + 1)
+                .map(after -> DeltaLog.at(folder, before.version()).orElse(after))
+                .filter(found -> found.tableId().equals(before.tableId()))
+                .isPresent();
+    }
+
+    /** Takes back a commit that went into a hole in the log, or into another table's log. */
+    private Fenced withdraw(long version) throws IOException {
+        folder.delete(LogFiles.commitPath(version));
         return new Fenced(
                 "The log of %s was cleaned up or replaced while version %d was being committed"
                         .formatted(folder.resolve(""), version),

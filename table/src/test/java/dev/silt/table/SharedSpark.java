@@ -1,0 +1,29 @@
+package dev.silt.table;
+
+import dev.silt.table.storage.LocalLogStore;
+import java.nio.file.Path;
+import org.apache.spark.sql.SparkSession;
+
+/** The one Spark session of this module's tests, with Delta and Silt's log store. It is never stopped. */
+public final class SharedSpark {
+    private SharedSpark() {}
+
+    public static SparkSession session() {
+        SparkSession.Builder builder = SparkSession.builder()
+                .master("local[1]")
+                .config("spark.ui.enabled", false)
+                .config("spark.driver.host", "127.0.0.1")
+                .config(
+                        "spark.sql.warehouse.dir",
+                        Path.of("target", "warehouse").toAbsolutePath().toString())
+                .config("spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension")
+                .config("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog")
+                .config("spark.sql.shuffle.partitions", 1)
+                .config("spark.sql.sources.parallelPartitionDiscovery.parallelism", 1)
+                // Compiling a query costs more than running it on a few rows.
+                .config("spark.sql.codegen.wholeStage", false)
+                .config("spark.databricks.delta.snapshotPartitions", 1);
+        LocalLogStore.sparkProperties().forEach(builder::config);
+        return builder.getOrCreate();
+    }
+}
