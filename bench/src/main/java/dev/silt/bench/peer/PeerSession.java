@@ -5,7 +5,10 @@ import java.util.Map;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
 
-/** Spark as its users tune it for one small machine. A system property overrides any setting. */
+/**
+ * Spark as its users tune it for one small machine. A system property overrides any setting. Auto compaction stays off,
+ * because it rewrites the table's small files after every MERGE.
+ */
 public final class PeerSession {
     private static final int CORES = Runtime.getRuntime().availableProcessors();
     private static final Map<String, String> SETTINGS = Map.ofEntries(
@@ -17,11 +20,11 @@ public final class PeerSession {
             Map.entry("spark.sql.session.timeZone", "UTC"),
             Map.entry("spark.sql.shuffle.partitions", String.valueOf(CORES)),
             Map.entry("spark.shuffle.compress", "false"),
-            Map.entry("spark.sql.autoBroadcastJoinThreshold", "64m"),
+            // By measured sizes only: an estimate this high would broadcast all the keys of the table.
+            Map.entry("spark.sql.adaptive.autoBroadcastJoinThreshold", "64m"),
             Map.entry("spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold", "1g"),
             Map.entry("spark.databricks.delta.snapshotPartitions", "1"),
             Map.entry("spark.databricks.delta.merge.materializeSource.rddStorageLevel", "MEMORY_AND_DISK"),
-            Map.entry("spark.databricks.delta.autoCompact.enabled", "true"),
             Map.entry("spark.databricks.delta.properties.defaults.enableDeletionVectors", "true"),
             Map.entry("spark.databricks.delta.properties.defaults.dataSkippingNumIndexedCols", "1"));
 
