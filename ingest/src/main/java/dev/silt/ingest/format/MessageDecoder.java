@@ -92,7 +92,7 @@ final class MessageDecoder {
                 rows.read(before, content.values());
             }
             if (key != null) {
-                rows.read(key, content.values());
+                rows.forKeys().read(key, content.values());
             } else if (before == null) {
                 throw new BadMessage("the delete has neither a JSON object as its message key nor a before");
             }
@@ -105,8 +105,8 @@ final class MessageDecoder {
         if (key == null) {
             throw new BadMessage("the message has no value, and its key is not a JSON object that names a row");
         }
-        Layouts.Fitted fitted =
-                layouts.fit(sawRow ? lastRowSchema : key.schema(), rows -> contentOf(Operation.DELETE, key, rows));
+        Layouts.Fitted fitted = layouts.fit(
+                sawRow ? lastRowSchema : key.schema(), rows -> contentOf(Operation.DELETE, key, rows.forKeys()));
         return new Decoded.Event(fitted.layout().shapeWith(keys.names()), requireNonNull(fitted.content()), record);
     }
 

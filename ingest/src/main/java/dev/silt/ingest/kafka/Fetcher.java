@@ -25,6 +25,9 @@ final class Fetcher implements AutoCloseable {
     private static final Duration WAIT_FOR_ROOM = Duration.ofMillis(5);
     private static final Duration WAIT_FOR_MESSAGES = Duration.ofMillis(100);
 
+    /** What may wait for full sinks, all together. The consumer can hold about as much again for paused partitions. */
+    private static final long MAX_HELD_BYTES = 40 << 20;
+
     private final AtomicBoolean metadataChanged = new AtomicBoolean();
     private final Map<TopicPartition, PartitionFeed> feeds = new LinkedHashMap<>();
     private final KafkaConsumer<byte[], byte[]> consumer;
@@ -75,9 +78,11 @@ final class Fetcher implements AutoCloseable {
 
     /** Returns how many messages came. A paused partition keeps what the consumer has already fetched for it. */
     int fetch() {
+        boolean overBudget =
+                feeds.values().stream().mapToLong(PartitionFeed::heldBytes).sum() > MAX_HELD_BYTES;
         Map<Boolean, List<TopicPartition>> waiting = feeds.entrySet().stream()
                 .collect(Collectors.partitioningBy(
-                        feed -> feed.getValue().mustWait(),
+                        feed -> overBudget || feed.getValue().mustWait(),
                         Collectors.mapping(Map.Entry::getKey, Collectors.toList())));
         consumer.pause(waiting.get(true));
         consumer.resume(waiting.get(false));

@@ -24,7 +24,6 @@ final class Flow {
     private final CompletableFuture<Void> done = new CompletableFuture<>();
     private final Map<TopicPartition, Lane> lanes = new LinkedHashMap<>();
     private @Nullable SourceDecoder decoder;
-    private boolean full;
 
     Flow(KafkaSource source, StartFrom startFrom, ChangeSink sink) {
         this.source = source;
@@ -71,17 +70,6 @@ final class Flow {
 
     SourceDecoder decoder() {
         return requireNonNull(decoder);
-    }
-
-    int room() {
-        int room = sink.room();
-        full = room == 0;
-        return room;
-    }
-
-    /** Whether the sink had no room when it was last asked, and still has none. */
-    boolean isFull() {
-        return full && room() == 0;
     }
 
     long backlog() {

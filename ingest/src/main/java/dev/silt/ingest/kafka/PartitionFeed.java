@@ -16,6 +16,8 @@ final class PartitionFeed {
     /** Small enough that a run's rows are still in the processor's cache when the sinks copy them. */
     private static final int MAX_RUN = 1024;
 
+    private static final long MESSAGE_OVERHEAD_BYTES = 100;
+
     private final List<Lane> lanes = new ArrayList<>();
 
     /** Every message from offset {@code heldFrom} up to {@code heldTo}. */
@@ -23,6 +25,7 @@ final class PartitionFeed {
 
     private long heldFrom = -1;
     private long heldTo = -1;
+    private long fetchedBytes;
 
     List<Lane> lanes() {
         return lanes;
@@ -30,6 +33,11 @@ final class PartitionFeed {
 
     List<SourceRecord> held() {
         return held;
+    }
+
+    /** The messages of one fetch stay in memory until the last of them is delivered. */
+    long heldBytes() {
+        return held.isEmpty() ? 0 : fetchedBytes;
     }
 
     long fetchPosition() {
@@ -52,7 +60,9 @@ final class PartitionFeed {
     void add(List<ConsumerRecord<byte[], byte[]>> fetched, long position, long logEnd) {
         List<SourceRecord> records = new ArrayList<>(held.size() + fetched.size());
         records.addAll(held);
+        fetchedBytes = heldBytes();
         for (ConsumerRecord<byte[], byte[]> record : fetched) {
+            fetchedBytes += MESSAGE_OVERHEAD_BYTES + record.serializedKeySize() + record.serializedValueSize();
             records.add(new SourceRecord(
                     record.topic(),
                     record.partition(),
@@ -68,7 +78,8 @@ final class PartitionFeed {
 
     /** A full sink pauses all of its partitions, so that few fetched messages wait for it. */
     boolean mustWait() {
-        return heldFrom < heldTo || lanes.stream().anyMatch(lane -> lane.flow().isFull());
+        return heldFrom < heldTo
+                || lanes.stream().anyMatch(lane -> lane.flow().sink().room() == 0);
     }
 
     /** Delivers one run if there is one and every sink that needs it has room. */
@@ -107,7 +118,7 @@ final class PartitionFeed {
                 passed++;
             }
             if (passed < length && lane.isActive()) {
-                length = passed + Math.min(length - passed, lane.flow().room());
+                length = passed + Math.min(length - passed, lane.flow().sink().room());
             }
         }
         return length;

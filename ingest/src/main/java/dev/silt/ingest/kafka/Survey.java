@@ -80,7 +80,7 @@ final class Survey {
 
     private void requireSameTopics(Flow flow, List<Cursor> committed) {
         List<UserError> problems = new ArrayList<>(catalog.deniedTopics(flow.source()));
-        Stream.concat(committed.stream(), flow.lanes().values().stream().map(Lane::cursor))
+        cursorsOf(flow, committed)
                 .filter(cursor -> !catalog.clusterId().equals(cursor.clusterId())
                         || Catalog.namesOf(flow.source(), Set.of(cursor.topic()))
                                 .contains(cursor.topic()))
@@ -134,6 +134,10 @@ final class Survey {
         }
     }
 
+    private static Stream<Cursor> cursorsOf(Flow flow, List<Cursor> committed) {
+        return Stream.concat(committed.stream(), flow.lanes().values().stream().map(Lane::cursor));
+    }
+
     private static long firstStart(StartFrom startFrom, OffsetRange held, long byTime) {
         if (startFrom instanceof StartFrom.Beginning) {
             return 0;
@@ -147,7 +151,7 @@ final class Survey {
     /** A partition added to a topic that the flow reads must be whole; a new topic, unless start_from waives that. */
     private static long laterStart(Flow flow, TopicPartition partition, OffsetRange held, List<Cursor> committed) {
         boolean knownTopic =
-                committed.stream().anyMatch(cursor -> cursor.topic().equals(partition.topic()));
+                cursorsOf(flow, committed).anyMatch(cursor -> cursor.topic().equals(partition.topic()));
         return knownTopic || flow.startFrom() instanceof StartFrom.Beginning ? 0 : held.start();
     }
 }

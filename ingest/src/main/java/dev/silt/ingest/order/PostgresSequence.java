@@ -33,7 +33,8 @@ final class PostgresSequence {
     private long element() {
         skipPadding();
         if (text.at(index) == 'n') {
-            "null".chars().forEach(letter -> expect((char) letter));
+            require(text.at(index + 1) == 'u' && text.at(index + 2) == 'l' && text.at(index + 3) == 'l');
+            index += "null".length();
             return SourceBlock.ABSENT;
         }
         int start = index;

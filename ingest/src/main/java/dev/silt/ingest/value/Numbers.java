@@ -21,8 +21,9 @@ import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
-/** Exact conversions into the numeric types. Only a fraction on its way to a floating-point type is ever rounded. */
+/** Exact conversions into the numeric types. A floating-point type takes the numbers whose digits it keeps. */
 final class Numbers {
     /** Enough to tell any two doubles apart. A number with more digits may not have been a double. */
     private static final int DOUBLE_DIGITS = 17;
@@ -49,10 +50,10 @@ final class Numbers {
             return parser -> Math.toIntExact(wholeNumber(parser, typing));
         }
         if (type instanceof DoubleType) {
-            return parser -> nearestDouble(parser, typing);
+            return parser -> readDouble(parser, typing);
         }
         if (type instanceof FloatType) {
-            return parser -> nearestFloat(parser, typing);
+            return parser -> readFloat(parser, typing);
         }
         if (type instanceof DecimalType) {
             return parser -> convert(exact(parser, typing), type);
@@ -113,7 +114,8 @@ final class Numbers {
             return number.doubleValue();
         }
         if (type instanceof FloatType) {
-            Misfit.require(survives(number, number.floatValue(), Float.toString(number.floatValue())));
+            Misfit.require(isWidenedFloat(number)
+                    || survives(number, number.floatValue(), Float.toString(number.floatValue())));
             return number.floatValue();
         }
         Misfit.require(type instanceof StringType);
@@ -132,31 +134,31 @@ final class Numbers {
                 || survives(number, nearest, Double.toString(nearest));
     }
 
-    private static double nearestDouble(JsonParser parser, Typing typing) throws IOException {
-        JsonToken token = parser.currentToken();
-        if (token == JsonToken.VALUE_STRING) {
-            Double nonFinite = NON_FINITE.get(parser.getText());
-            return nonFinite != null ? nonFinite : inRange(exact(parser, typing).doubleValue(), parser);
+    private static Object readDouble(JsonParser parser, Typing typing) throws IOException {
+        if (parser.currentToken().isNumeric()) {
+            Misfit.require(fitsDouble(parser));
+            return parser.getDoubleValue();
         }
-        Misfit.require(token.isNumeric());
-        boolean mayRound = token == JsonToken.VALUE_NUMBER_FLOAT && typing.converts();
-        Misfit.require(mayRound || fitsDouble(parser));
-        return inRange(parser.getDoubleValue(), parser);
+        Double nonFinite = nonFinite(parser);
+        return nonFinite != null ? nonFinite : convert(exact(parser, typing), DataTypes.DoubleType);
     }
 
-    private static Object nearestFloat(JsonParser parser, Typing typing) throws IOException {
-        if (parser.currentToken() == JsonToken.VALUE_NUMBER_INT) {
-            return convert(exact(parser, typing), DataTypes.FloatType);
-        }
-        double wide = nearestDouble(parser, typing);
-        // Parsed again, because rounding twice can miss the nearest float.
-        return (float) (isOrdinary(wide) ? inRange(Float.parseFloat(parser.getText()), parser) : wide);
+    private static Object readFloat(JsonParser parser, Typing typing) throws IOException {
+        Double nonFinite = nonFinite(parser);
+        return nonFinite != null
+                ? (Object) nonFinite.floatValue()
+                : convert(exact(parser, typing), DataTypes.FloatType);
     }
 
-    /** Refuses a number that overflowed, or that underflowed to zero. */
-    private static double inRange(double nearest, JsonParser parser) throws IOException {
-        Misfit.require(isOrdinary(nearest) || exact(parser, Typing.DECLARED).signum() == 0);
-        return nearest;
+    private static @Nullable Double nonFinite(JsonParser parser) throws IOException {
+        return parser.currentToken() == JsonToken.VALUE_STRING ? NON_FINITE.get(parser.getText()) : null;
+    }
+
+    /** MySQL's connector sends a FLOAT as the double that equals it. */
+    private static boolean isWidenedFloat(BigDecimal number) {
+        return number.scale() != 0
+                && isOrdinary(number.doubleValue())
+                && (double) number.floatValue() == number.doubleValue();
     }
 
     private static boolean isOrdinary(double number) {

@@ -21,6 +21,11 @@ public interface RowReader {
         }
     }
 
+    /** The reader for message keys, which may have fields that are not columns. */
+    default RowReader forKeys() {
+        return this;
+    }
+
     default RowValues newRow() {
         return new RowValues(schema().length());
     }

@@ -12,26 +12,34 @@ public final class TypedRows implements RowReader {
     private final StructType schema;
     private final StructReader reader;
     private final Format format;
+    private final @Nullable RowReader keys;
 
-    private TypedRows(StructType schema, StructReader reader, Format format) {
+    private TypedRows(StructType schema, StructReader reader, Format format, @Nullable RowReader keys) {
+        this.keys = keys;
         this.schema = schema;
         this.reader = reader;
         this.format = format;
     }
 
     public static RowReader of(StructType schema, Typing typing, Format format) {
-        return new TypedRows(schema, PlainReaders.struct(schema, typing), format);
+        return new TypedRows(schema, PlainReaders.struct(schema, typing), format, null);
     }
 
     /** Decodes by a Connect schema, into the declared types if there are any. */
     public static RowReader embedded(JsonNode connectSchema, @Nullable StructType declared, Format format) {
         StructType schema = declared == null ? ConnectTypes.struct(connectSchema) : declared;
-        return new TypedRows(schema, new ConnectReaders(declared != null).struct(connectSchema, schema), format);
+        RowReader keys = declared == null ? embedded(connectSchema, schema, format) : null;
+        return new TypedRows(schema, new ConnectReaders(declared != null).struct(connectSchema, schema), format, keys);
     }
 
     @Override
     public StructType schema() {
         return schema;
+    }
+
+    @Override
+    public RowReader forKeys() {
+        return keys == null ? this : keys;
     }
 
     @Override

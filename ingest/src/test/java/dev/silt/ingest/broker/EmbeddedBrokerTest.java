@@ -47,6 +47,40 @@ class EmbeddedBrokerTest {
         }
     }
 
+    @Test
+    void seesAndRespectsTheBrokerOfAnotherProcess() throws Exception {
+        Process other = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        OtherProcess.class.getName(),
+                        folder.toString())
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        try {
+            String address = other.inputReader()
+                    .lines()
+                    .filter(line -> line.startsWith("127."))
+                    .findFirst()
+                    .orElseThrow();
+            assertThat(EmbeddedBroker.runningAt(folder)).contains(address);
+            assertThatThrownBy(() -> EmbeddedBroker.start(folder)).hasMessageContaining("Another embedded broker");
+        } finally {
+            other.destroyForcibly().waitFor();
+        }
+        assertThat(EmbeddedBroker.runningAt(folder)).isEmpty();
+    }
+
+    static final class OtherProcess {
+        public static void main(String[] arguments) throws Exception {
+            try (EmbeddedBroker broker = EmbeddedBroker.start(Path.of(arguments[0]))) {
+                System.out.println(broker.bootstrapServers());
+                System.in.read();
+            }
+        }
+    }
+
     private static Admin adminOf(EmbeddedBroker broker) {
         return Admin.create(Map.of("bootstrap.servers", broker.bootstrapServers()));
     }

@@ -1,0 +1,85 @@
+package dev.silt.ingest.format;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.silt.core.change.SourceRecord;
+import dev.silt.ingest.RecordingSink;
+import dev.silt.ingest.order.PartitionMemory;
+import dev.silt.spec.model.Format;
+import dev.silt.spec.model.KafkaSource;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** One partition's messages on their way through a decoder. In its JSON, a single quote stands for a double one. */
+final class Partition {
+    static final long TIMESTAMP_MILLIS = 1_700_000_000_000L;
+
+    private final KafkaSource source;
+    private final List<SourceRecord> pending = new ArrayList<>();
+    private SourceDecoder decoder;
+    private PartitionMemory memory = new PartitionMemory("");
+    private RecordingSink sink = new RecordingSink();
+    private long offset;
+
+    Partition(Format format, @Nullable String declared) {
+        source = new KafkaSource(
+                "s", List.of("t"), null, format, declared == null ? null : StructType.fromDDL(declared));
+        decoder = new SourceDecoder(source);
+    }
+
+    static Partition json(@Nullable String declared) {
+        return new Partition(Format.JSON, declared);
+    }
+
+    static Partition debezium(@Nullable String declared) {
+        return new Partition(Format.DEBEZIUM_JSON, declared);
+    }
+
+    static String wrapped(String fields, String payload) {
+        return "{'schema':{'type':'struct','fields':[" + fields + "]},'payload':" + payload + "}";
+    }
+
+    Partition add(String... values) {
+        Arrays.stream(values).forEach(value -> keyed(null, value));
+        return this;
+    }
+
+    Partition keyed(@Nullable String key, @Nullable String value) {
+        return raw(bytesOf(key), bytesOf(value));
+    }
+
+    Partition raw(byte @Nullable [] key, byte @Nullable [] value) {
+        pending.add(new SourceRecord("t", 0, offset++, TIMESTAMP_MILLIS, key, value));
+        return this;
+    }
+
+    /** Delivers what was added, as one run. */
+    RecordingSink deliver() {
+        return deliver(pending.size());
+    }
+
+    /** Delivers some messages, with the rest in hand. */
+    RecordingSink deliver(int count) {
+        List<Decoded> run = decoder.decode(pending.subList(0, count), pending::stream);
+        pending.subList(0, count).clear();
+        run.forEach(decoded -> decoded.deliver(sink, memory));
+        return sink;
+    }
+
+    /** Delivers what was added, and keeps only what a table would have committed. */
+    Partition restart() {
+        sink = deliver().restarted();
+        memory = new PartitionMemory(memory.save());
+        decoder = new SourceDecoder(source);
+        assertThat(decoder.admit(sink.knownShape())).isTrue();
+        return this;
+    }
+
+    private static byte @Nullable [] bytesOf(@Nullable String json) {
+        return json == null ? null : json.replace('\'', '"').getBytes(StandardCharsets.UTF_8);
+    }
+}

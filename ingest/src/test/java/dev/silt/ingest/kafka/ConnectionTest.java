@@ -1,0 +1,83 @@
+package dev.silt.ingest.kafka;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.silt.core.error.UserError;
+import dev.silt.ingest.RecordingSink;
+import dev.silt.spec.model.KafkaSource;
+import dev.silt.spec.model.StartFrom;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ConnectionTest {
+    private static final StartFrom BEGINNING = new StartFrom.Beginning();
+    private static final String MODULE = "org.apache.kafka.common.security.plain.PlainLoginModule required ";
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void logsInWithSaslAndKeepsPasswordsOutOfErrors() throws Exception {
+        Map<String, String> secured = Map.of(
+                "listener.security.protocol.map", "CLIENT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT",
+                "sasl.enabled.mechanisms", "PLAIN",
+                "sasl.mechanism.inter.broker.protocol", "PLAIN",
+                "listener.name.client.plain.sasl.jaas.config",
+                        MODULE + "username=silt password=sesame user_silt=sesame;");
+        try (TestBroker broker = new TestBroker(folder, secured, login("sesame"));
+                KafkaCluster admitted = TestBroker.connect(broker.address(), login("sesame"));
+                KafkaCluster refused = TestBroker.connect(broker.address(), login("barley"))) {
+            KafkaSource source = broker.create("guarded", 1);
+            broker.send("guarded", 0, 0, 3);
+            assertThat(TestBroker.readOnce(admitted, source, BEGINNING, new RecordingSink())
+                            .changes())
+                    .hasSize(3);
+            assertThat(TestBroker.readOnce(refused, source, BEGINNING, new RecordingSink())
+                            .failure())
+                    .contains("refuses the login", "kafka.properties")
+                    .doesNotContain("barley");
+            assertThatThrownBy(() -> TestBroker.connect(broker.address(), login("open barley")))
+                    .isInstanceOf(UserError.class)
+                    .hasNoCause()
+                    .hasMessageNotContaining("barley");
+        }
+    }
+
+    @Test
+    void anOutageFailsASingleRunAndIsOutlastedByAContinuousOne() throws Exception {
+        RecordingSink sink = new RecordingSink();
+        TestBroker first = new TestBroker(folder, Map.of(), Map.of());
+        try (KafkaCluster cluster = TestBroker.connect(first.address(), Map.of("default.api.timeout.ms", "1000"));
+                SourceReader reader = cluster.reader(SourceReader.Mode.CONTINUOUS)) {
+            KafkaSource source;
+            try (first) {
+                source = first.create("outage", 1);
+                first.send("outage", 0, 0, 2);
+                reader.subscribe(source, BEGINNING, sink);
+                reader.start();
+                TestBroker.await(() -> sink.changes().size() == 2);
+            }
+            assertThat(TestBroker.readOnce(cluster, source, BEGINNING, new RecordingSink())
+                            .failure())
+                    .contains("UserError", first.address(), "does not answer");
+            assertThat(cluster.check(source)).singleElement().asString().contains("does not answer");
+
+            try (TestBroker second = new TestBroker(folder, Map.of(), Map.of())) {
+                second.send("outage", 0, 2, 4);
+                TestBroker.await(() -> sink.changes().size() == 4);
+            }
+        }
+        assertThat(sink.rows()).containsExactly("{id=0}", "{id=1}", "{id=2}", "{id=3}");
+        assertThat(sink.failure()).isEmpty();
+    }
+
+    private static Map<String, String> login(String password) {
+        return Map.of(
+                "security.protocol", "SASL_PLAINTEXT",
+                "sasl.mechanism", "PLAIN",
+                "sasl.jaas.config", MODULE + "username=silt password=" + password + ";");
+    }
+}
