@@ -34,7 +34,7 @@ final class HistoryTimeline<V> implements Timeline<V> {
     }
 
     @Override
-    public Outcome apply(Entry<V> arrived) {
+    public Verdict apply(Entry<V> arrived) {
         boolean byArrival = arrived.sequence().isByArrival();
         Entry<V> event = byArrival
                 ? rules.placeByArrival(arrived, window.isEmpty() ? null : window.get(window.size() - 1))
@@ -49,18 +49,18 @@ final class HistoryTimeline<V> implements Timeline<V> {
         if (!byArrival
                 && (previous == null || previous.isDelete())
                 && event.sequence().isBefore(rules.forgottenDeletes())) {
-            return event.isDelete() ? Outcome.STALE : Outcome.TOO_LATE;
+            return event.isDelete() ? Verdict.STALE : Verdict.TOO_LATE;
         }
         Entry<V> entry = previous != null && previous.placement().has(Placement.BEFORE_GAP)
                 ? event.placed(event.placement().with(Placement.BEFORE_GAP))
                 : event;
-        return change(entries -> entries.add(index, entry)) ? Outcome.APPLIED : Outcome.TOO_LATE;
+        return change(entries -> entries.add(index, entry)) ? Verdict.APPLIED : Verdict.TOO_LATE;
     }
 
-    private Outcome applyTie(Entry<V> event, int index) {
+    private Verdict applyTie(Entry<V> event, int index) {
         Entry<V> loser = window.get(index);
         if (loser.placement().has(Placement.ERASED)) {
-            return Outcome.STALE;
+            return Verdict.STALE;
         }
         int marks = loser.placement().marks() & (Placement.AFTER_DELETE | Placement.BEFORE_GAP);
         Entry<V> merged =
@@ -77,13 +77,13 @@ final class HistoryTimeline<V> implements Timeline<V> {
             }
         }
         Entry<V> winner = merged.placed(new Placement(marks, null, null));
-        Outcome outcome = rules.ofTie(loser, winner);
-        return outcome == Outcome.DUPLICATE || change(entries -> entries.set(index, winner))
-                ? outcome
-                : Outcome.TOO_LATE;
+        Verdict verdict = rules.ofTie(loser, winner);
+        return verdict == Verdict.DUPLICATE || change(entries -> entries.set(index, winner))
+                ? verdict
+                : Verdict.TOO_LATE;
     }
 
-    /** Edits the window, unless the outcome would depend on forgotten events. */
+    /** Edits the window, unless the verdict would depend on forgotten events. */
     private boolean change(Consumer<List<Entry<V>>> edit) {
         if (!hasGaps) {
             edit.accept(window);
@@ -110,9 +110,17 @@ final class HistoryTimeline<V> implements Timeline<V> {
     }
 
     @Override
-    public void erase(Sequence sequence) {
+    public void erase(Predicate<Entry<V>> gone) {
         reachBefore(Sequence.LOWEST);
-        int index = find(Entry.delete(sequence));
+        for (int index = window.size() - 1; index >= 0; index--) {
+            if (window.get(index).isShown() && gone.test(window.get(index))) {
+                eraseVersion(index);
+            }
+        }
+    }
+
+    private void eraseVersion(int shownAt) {
+        int index = shownAt;
         if (index + 1 < window.size()) {
             // The next entry keeps what it inherited from the erased version.
             Entry<V> next = window.get(index + 1);

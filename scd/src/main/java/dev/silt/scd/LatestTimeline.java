@@ -20,7 +20,7 @@ final class LatestTimeline<V> implements Timeline<V> {
     }
 
     @Override
-    public Outcome apply(Entry<V> event) {
+    public Verdict apply(Entry<V> event) {
         Entry<V> last = current;
         if (event.sequence().isByArrival()) {
             return applyNewest(rules.placeByArrival(event, last), last);
@@ -29,10 +29,10 @@ final class LatestTimeline<V> implements Timeline<V> {
             return applyTie(event, last);
         }
         if (rules.truncates().firstAfter(event.sequence()) != null) {
-            return Outcome.STALE;
+            return Verdict.STALE;
         }
         if (last == null && event.sequence().isBefore(rules.forgottenDeletes())) {
-            return event.isDelete() ? Outcome.STALE : Outcome.TOO_LATE;
+            return event.isDelete() ? Verdict.STALE : Verdict.TOO_LATE;
         }
         if (last == null || last.sequence().isBefore(event.sequence())) {
             return applyNewest(event, last);
@@ -40,26 +40,26 @@ final class LatestTimeline<V> implements Timeline<V> {
         if (last.isDelete()
                 || last.unset().isEmpty()
                 || event.sequence().isBefore(last.provenance().lastDelete())) {
-            return Outcome.STALE;
+            return Verdict.STALE;
         }
         return event.isDelete() ? applyLateDelete(event.sequence(), last) : applyLateUpsert(event, last);
     }
 
-    private Outcome applyNewest(Entry<V> event, @Nullable Entry<V> last) {
+    private Verdict applyNewest(Entry<V> event, @Nullable Entry<V> last) {
         current = over(last, event);
-        return Outcome.APPLIED;
+        return Verdict.APPLIED;
     }
 
-    private Outcome applyTie(Entry<V> event, Entry<V> last) {
+    private Verdict applyTie(Entry<V> event, Entry<V> last) {
         if (rules.truncates().firstAfter(event.sequence()) != null) {
-            return Outcome.STALE;
+            return Verdict.STALE;
         }
         Entry<V> merged = over(last, event);
-        Outcome outcome = rules.ofTie(last, merged);
-        if (outcome != Outcome.DUPLICATE) {
+        Verdict verdict = rules.ofTie(last, merged);
+        if (verdict != Verdict.DUPLICATE) {
             current = merged;
         }
-        return outcome;
+        return verdict;
     }
 
     /** The entry that results when nothing known is newer than {@code event}. */
@@ -80,12 +80,12 @@ final class LatestTimeline<V> implements Timeline<V> {
                 merged, event.unset(), older.crediting(last.sequence(), Cells.minus(event.unset(), last.unset())));
     }
 
-    private Outcome applyLateUpsert(Entry<V> event, Entry<V> last) {
+    private Verdict applyLateUpsert(Entry<V> event, Entry<V> last) {
         Provenance provenance = last.provenance();
         BitSet cells = Cells.minus(last.unset(), event.unset());
         cells.andNot(provenance.cellsGiven(event.sequence()::isBefore));
         if (cells.isEmpty()) {
-            return Outcome.STALE;
+            return Verdict.STALE;
         }
         V before = requireNonNull(last.values());
         V after = rules.values().withCells(before, cells, event.values());
@@ -93,26 +93,26 @@ final class LatestTimeline<V> implements Timeline<V> {
         if (unchanged
                 && Cells.minus(cells, provenance.cellsGiven(given -> given.compare(event.sequence()) == 0))
                         .isEmpty()) {
-            return Outcome.DUPLICATE;
+            return Verdict.DUPLICATE;
         }
         if (event.sequence().isBefore(rules.forgottenDeletes())) {
-            return unchanged ? Outcome.STALE : Outcome.TOO_LATE;
+            return unchanged ? Verdict.STALE : Verdict.TOO_LATE;
         }
         current = last.holding(after, last.unset(), provenance.crediting(event.sequence(), cells));
-        return Outcome.APPLIED;
+        return Verdict.APPLIED;
     }
 
-    private Outcome applyLateDelete(Sequence delete, Entry<V> last) {
+    private Verdict applyLateDelete(Sequence delete, Entry<V> last) {
         if (Cells.minus(last.unset(), last.provenance().cellsGiven(delete::isBefore))
                 .isEmpty()) {
-            return Outcome.STALE;
+            return Verdict.STALE;
         }
         BitSet lost = last.provenance().cellsGiven(given -> !delete.isBefore(given));
         if (lost.isEmpty() && delete.equals(last.provenance().lastDelete())) {
-            return Outcome.DUPLICATE;
+            return Verdict.DUPLICATE;
         }
         clear(last, lost, delete);
-        return Outcome.APPLIED;
+        return Verdict.APPLIED;
     }
 
     private void clear(Entry<V> row, BitSet cells, @Nullable Sequence lastDelete) {
@@ -140,8 +140,10 @@ final class LatestTimeline<V> implements Timeline<V> {
     }
 
     @Override
-    public void erase(Sequence sequence) {
-        current = Entry.delete(sequence.placedAfter(sequence));
+    public void erase(Predicate<Entry<V>> gone) {
+        if (stored != null && gone.test(stored)) {
+            current = Entry.delete(stored.sequence().placedAfter(stored.sequence()));
+        }
     }
 
     @Override

@@ -31,15 +31,15 @@ public record Rules<V>(
     }
 
     /** What it means that {@code winner} took the place of {@code loser}, which has the same sequence. */
-    Outcome ofTie(Entry<V> loser, Entry<V> winner) {
+    Verdict ofTie(Entry<V> loser, Entry<V> winner) {
         if (loser.sequence().fine() != winner.sequence().fine()) {
-            return Outcome.APPLIED;
+            return Verdict.APPLIED;
         }
         V before = loser.values();
         V after = winner.values();
         if (before == null || after == null ? loser.isDelete() != winner.isDelete() : !values.same(before, after)) {
-            return Outcome.WON_TIE;
+            return Verdict.WON_TIE;
         }
-        return loser.unset().equals(winner.unset()) ? Outcome.DUPLICATE : Outcome.APPLIED;
+        return loser.unset().equals(winner.unset()) ? Verdict.DUPLICATE : Verdict.APPLIED;
     }
 }

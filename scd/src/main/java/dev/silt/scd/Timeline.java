@@ -9,13 +9,13 @@ import java.util.function.Predicate;
  */
 public interface Timeline<V> {
 
-    Outcome apply(Entry<V> event);
+    Verdict apply(Entry<V> event);
 
     /** Applies a truncate that the {@link Rules} already list. */
     void truncate(Sequence truncate);
 
-    /** Turns the row at this sequence, which someone deleted from the table, into a delete that wins ties. */
-    void erase(Sequence sequence);
+    /** Turns the rows that someone deleted from the table into deletes that win ties. */
+    void erase(Predicate<Entry<V>> gone);
 
     /**
      * Drops those expired hidden entries that the table does not depend on.

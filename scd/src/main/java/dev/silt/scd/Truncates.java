@@ -12,6 +12,10 @@ public final class Truncates {
         return ordered.add(truncate);
     }
 
+    public boolean contains(Sequence truncate) {
+        return ordered.contains(truncate);
+    }
+
     /** The first truncate that deletes the event. One that ties with it arrived earlier, and so lost. */
     @Nullable
     Sequence firstAfter(Sequence event) {

@@ -39,20 +39,20 @@ final class StoredKey implements Values<List<Integer>> {
                         : ByteBuffer.allocate(4).putInt(transaction).array());
     }
 
-    List<Outcome> apply(Event... batch) {
+    List<Verdict> apply(Event... batch) {
         Arrays.stream(batch)
                 .filter(event -> event.kind() == Event.Kind.TRUNCATE)
                 .forEach(event -> truncates.add(sequence(event.sequence(), event.transaction())));
-        List<Outcome> outcomes = new ArrayList<>();
-        revise(timeline -> Arrays.stream(batch).forEach(event -> outcomes.add(apply(timeline, event))));
-        return outcomes;
+        List<Verdict> verdicts = new ArrayList<>();
+        revise(timeline -> Arrays.stream(batch).forEach(event -> verdicts.add(apply(timeline, event))));
+        return verdicts;
     }
 
-    private static Outcome apply(Timeline<List<Integer>> timeline, Event event) {
+    private static Verdict apply(Timeline<List<Integer>> timeline, Event event) {
         Sequence sequence = sequence(event.sequence(), event.transaction());
         if (event.kind() == Event.Kind.TRUNCATE) {
             timeline.truncate(sequence);
-            return Outcome.APPLIED;
+            return Verdict.APPLIED;
         }
         BitSet unset = new BitSet();
         IntStream.range(0, event.cells().size())

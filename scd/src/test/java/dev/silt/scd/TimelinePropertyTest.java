@@ -32,7 +32,7 @@ class TimelinePropertyTest {
             for (int from = 0; from < feed.size(); ) {
                 int to = Math.min(feed.size(), from + 1 + random.nextInt(4));
                 assertThat(key.apply(feed.subList(from, to).toArray(Event[]::new)))
-                        .doesNotContain(Outcome.TOO_LATE);
+                        .doesNotContain(Verdict.TOO_LATE);
                 assertThat(key.table())
                         .as("seed %d: %s", seed, feed.subList(0, to))
                         .isEqualTo(NaiveModel.table(feed.subList(0, to), history, tracked));
@@ -49,7 +49,7 @@ class TimelinePropertyTest {
             StoredKey key = new StoredKey(history, tracked);
             key.apply(feed);
             long written = key.rowsWritten();
-            assertThat(key.apply(feed)).doesNotContain(Outcome.WON_TIE, Outcome.TOO_LATE);
+            assertThat(key.apply(feed)).doesNotContain(Verdict.WON_TIE, Verdict.TOO_LATE);
             assertThat(key.rowsWritten()).as("seed %d", seed).isEqualTo(written);
         }
     }
@@ -63,7 +63,7 @@ class TimelinePropertyTest {
             StoredKey key = new StoredKey(history, tracked);
             List<Event> accepted = new ArrayList<>();
             for (Event event : feed(random, false, partial, false)) {
-                if (key.apply(event).contains(Outcome.TOO_LATE)) {
+                if (key.apply(event).contains(Verdict.TOO_LATE)) {
                     refused++;
                 } else {
                     accepted.add(event);

@@ -32,9 +32,9 @@ class TimelineTest {
         Event[] feed = {Event.upsert(5, 1), Event.upsert(10, 1), Event.upsert(15, 1), Event.upsert(20, 3)};
         key.apply(feed);
         assertThat(key.forgetAll()).isEqualTo(1);
-        assertThat(key.apply(Event.upsert(7, 2))).containsExactly(Outcome.TOO_LATE);
-        assertThat(key.apply(feed)).doesNotContain(Outcome.TOO_LATE);
-        assertThat(key.apply(Event.upsert(17, 2))).containsExactly(Outcome.APPLIED);
+        assertThat(key.apply(Event.upsert(7, 2))).containsExactly(Verdict.TOO_LATE);
+        assertThat(key.apply(feed)).doesNotContain(Verdict.TOO_LATE);
+        assertThat(key.apply(Event.upsert(17, 2))).containsExactly(Verdict.APPLIED);
         assertThat(key.table()).containsExactly(version(1, 5, 17), version(2, 17, 20), version(3, 20, null));
     }
 
@@ -42,7 +42,7 @@ class TimelineTest {
     void erasedVersionStaysAwayWhenReplayed() {
         Event[] feed = {Event.upsert(1, 7), Event.upsert(5, 1), Event.upsert(10, 1), Event.upsert(20, 3)};
         key.apply(feed);
-        key.revise(timeline -> timeline.erase(StoredKey.sequence(10, 0)));
+        key.revise(timeline -> timeline.erase(entry -> entry.sequence().equals(StoredKey.sequence(10, 0))));
         key.apply(feed);
         assertThat(key.table()).containsExactly(version(7, 1, 5), version(3, 20, null));
     }
@@ -58,7 +58,7 @@ class TimelineTest {
     @Test
     void tieIsToldFromDuplicate() {
         assertThat(key.apply(Event.upsert(1, 1), Event.upsert(1, 1), Event.upsert(1, 2)))
-                .containsExactly(Outcome.APPLIED, Outcome.DUPLICATE, Outcome.WON_TIE);
+                .containsExactly(Verdict.APPLIED, Verdict.DUPLICATE, Verdict.WON_TIE);
     }
 
     private static Version version(int value, int start, Integer end) {

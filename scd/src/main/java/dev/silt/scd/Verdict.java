@@ -1,7 +1,7 @@
 package dev.silt.scd;
 
 /** What became of an event. */
-public enum Outcome {
+public enum Verdict {
     APPLIED,
     /** Applied over an event that has the same sequence and other contents. */
     WON_TIE,

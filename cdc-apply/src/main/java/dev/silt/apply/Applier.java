@@ -1,0 +1,90 @@
+package dev.silt.apply;
+
+import dev.silt.apply.batch.MemoryBudget;
+import dev.silt.apply.write.TableWriter;
+import dev.silt.spec.model.Table;
+import dev.silt.table.index.IndexStore;
+import dev.silt.table.keyed.KeyedTable;
+import dev.silt.table.storage.TableFolder;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Runs apply-changes tables. However many there are, they share its threads and one budget of memory. */
+public final class Applier implements AutoCloseable {
+    private static final long TICK_MILLIS = 20;
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
+
+    private final Function<String, TableFolder> folders;
+    private final Clock clock;
+    private final IndexStore indexes;
+    private final MemoryBudget memory = new MemoryBudget(Runtime.getRuntime().maxMemory() / 3);
+    private final Set<TableApplier> running = ConcurrentHashMap.newKeySet();
+    // Writers also wait for the disk, so there are more of them than cores.
+    private final ExecutorService writers = Executors.newFixedThreadPool(CORES + 2, named("silt-writer"));
+    private final ExecutorService helpers = Executors.newCachedThreadPool(named("silt-files"));
+    private final ExecutorService upkeep = Executors.newFixedThreadPool(Math.max(2, CORES / 2), named("silt-upkeep"));
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(named("silt-timer"));
+    private final Future<?> ticks;
+
+    public Applier(Path storage, Path stateDir, Clock clock) {
+        this(name -> TableFolder.local(storage.resolve(name)), stateDir, clock);
+    }
+
+    /** @param folders gives the folder of a table by its name */
+    Applier(Function<String, TableFolder> folders, Path stateDir, Clock clock) {
+        this.folders = folders;
+        this.clock = clock;
+        this.indexes = new IndexStore(stateDir);
+        ticks = timer.scheduleWithFixedDelay(
+                () -> running.forEach(TableApplier::tick), TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    /**
+     * Takes the table over from any earlier writer, and starts it.
+     *
+     * @param listener hears of each batch once it is committed, on the writer's thread
+     */
+    public TableApplier open(Table table, OpenMode mode, Consumer<CommitReport> listener) {
+        TableWriter writer = new TableWriter(
+                table,
+                mode,
+                name -> new KeyedTable(folders.apply(name), indexes, clock, helpers, upkeep),
+                clock,
+                listener);
+        TableApplier applier = new TableApplier(table, writer, memory, writers);
+        running.removeIf(other -> other.stopped().isDone());
+        running.add(applier);
+        return applier;
+    }
+
+    /** Finishes the tables that still run. Each reports its own failure. */
+    @Override
+    public void close() {
+        running.stream()
+                .map(TableApplier::finish)
+                .toList()
+                .forEach(stopped -> stopped.exceptionally(failure -> null).join());
+        ticks.cancel(false);
+        List.of(timer, writers, helpers, upkeep).forEach(ExecutorService::shutdown);
+        indexes.close();
+    }
+
+    private static ThreadFactory named(String name) {
+        return work -> {
+            Thread thread = new Thread(work, name);
+            thread.setDaemon(true);
+            return thread;
+        };
+    }
+}

@@ -1,0 +1,18 @@
+package dev.silt.apply;
+
+import java.time.Duration;
+
+/**
+ * A batch that has been committed.
+ *
+ * @param oldestMessageMillis the earliest Kafka timestamp among its changes; 0 without changes
+ * @param newestSourceCommitMillis the latest time at which the source committed one of them; 0 without changes
+ * @param rows how many the table now has
+ */
+public record CommitReport(
+        long version,
+        ChangeCounts counts,
+        Duration commitTime,
+        long oldestMessageMillis,
+        long newestSourceCommitMillis,
+        long rows) {}

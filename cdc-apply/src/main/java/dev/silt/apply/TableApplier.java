@@ -1,0 +1,128 @@
+package dev.silt.apply;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.silt.apply.batch.Batch;
+import dev.silt.apply.batch.Inbox;
+import dev.silt.apply.batch.MemoryBudget;
+import dev.silt.apply.flow.FlowSink;
+import dev.silt.apply.write.TableWriter;
+import dev.silt.core.change.ChangeSink;
+import dev.silt.spec.model.ApplyChanges;
+import dev.silt.spec.model.Table;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One running table. It has no thread of its own: when it has work, it takes a turn on a shared one.
+ *
+ * <pre>
+ * open ──finish, or a flow fails──▶ draining ──last batch committed──▶ stopped
+ *   └──────────────────a commit fails───────────────────────────────────▲
+ * </pre>
+ */
+public final class TableApplier {
+    private static final long CHORE_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private final TableWriter writer;
+    private final Executor threads;
+    private final Inbox inbox;
+    private final Map<String, ChangeSink> sinks = new HashMap<>();
+    private final AtomicBoolean running = new AtomicBoolean();
+    private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+    private volatile long lastTurnNanos = System.nanoTime() - CHORE_NANOS;
+
+    TableApplier(Table table, TableWriter writer, MemoryBudget memory, Executor threads) {
+        this.writer = writer;
+        this.threads = threads;
+        this.inbox = new Inbox(table.batchLimits(), memory, writer.cursors(), this::wake);
+        for (ApplyChanges flow : table.flows()) {
+            sinks.put(
+                    flow.name(),
+                    new FlowSink(
+                            table,
+                            flow,
+                            writer.evolution(),
+                            inbox,
+                            () -> writer.cursors().getOrDefault(flow.name(), List.of())));
+        }
+    }
+
+    public ChangeSink sink(String flow) {
+        return requireNonNull(sinks.get(flow), flow);
+    }
+
+    /** Commits what is in hand, and stops. */
+    public CompletableFuture<Void> finish() {
+        inbox.close(null);
+        return stopped;
+    }
+
+    /** Completes when the table has let go of its files; exceptionally if it failed. */
+    public CompletableFuture<Void> stopped() {
+        return stopped;
+    }
+
+    /** Offsets that its sources hold and that it has not read. */
+    public long backlog() {
+        return inbox.backlog();
+    }
+
+    void tick() {
+        if (inbox.isDue() || !inbox.isOpen() || System.nanoTime() - lastTurnNanos >= CHORE_NANOS) {
+            wake();
+        }
+    }
+
+    private void wake() {
+        if (running.compareAndSet(false, true)) {
+            threads.execute(this::takeTurn);
+        }
+    }
+
+    private void takeTurn() {
+        try {
+            inbox.takeIfDue().ifPresentOrElse(this::write, writer::refresh);
+            if (inbox.isDrained()) {
+                writer.finish();
+                stop(inbox.failure().orElse(null));
+                return;
+            }
+            writer.maintain();
+        } catch (Throwable failure) { // Errors too, or the table would hang unseen.
+            stop(failure);
+            return;
+        }
+        lastTurnNanos = System.nanoTime();
+        running.set(false);
+        tick();
+    }
+
+    private void write(Batch batch) {
+        long rewrittenBytes = 0;
+        try {
+            rewrittenBytes = writer.write(batch);
+        } finally {
+            inbox.release(batch, rewrittenBytes);
+        }
+    }
+
+    private void stop(@Nullable Throwable failure) {
+        inbox.discard();
+        try {
+            writer.close();
+        } finally {
+            if (failure == null) {
+                stopped.complete(null);
+            } else {
+                stopped.completeExceptionally(failure);
+            }
+        }
+    }
+}

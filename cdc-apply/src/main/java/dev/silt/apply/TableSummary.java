@@ -1,0 +1,32 @@
+package dev.silt.apply;
+
+import dev.silt.apply.store.Progress;
+import dev.silt.core.change.Cursor;
+import dev.silt.table.log.DataFile;
+import dev.silt.table.log.DeltaLog;
+import dev.silt.table.log.Snapshot;
+import dev.silt.table.storage.TableFolder;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a table's log says of it. Reading it disturbs no writer. */
+public record TableSummary(long version, long rows, Instant lastCommit, Map<String, List<Cursor>> cursors) {
+
+    public static Optional<TableSummary> read(Path storage, String table) {
+        return DeltaLog.latest(TableFolder.local(storage.resolve(table)))
+                .map(snapshot -> new TableSummary(
+                        snapshot.version(),
+                        rowsOf(snapshot),
+                        Instant.ofEpochMilli(snapshot.timestamp()),
+                        Progress.of(snapshot).map(Progress::flows).orElse(Map.of())));
+    }
+
+    public static long rowsOf(Snapshot snapshot) {
+        return snapshot.files().values().stream()
+                .mapToLong(DataFile::liveRecords)
+                .sum();
+    }
+}

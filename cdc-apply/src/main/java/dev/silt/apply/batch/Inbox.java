@@ -1,0 +1,135 @@
+package dev.silt.apply.batch;
+
+import dev.silt.core.change.Cursor;
+import dev.silt.spec.model.BatchLimits;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Where a table's next batch fills while the last one is written. Sources and the writer meet only here. */
+public final class Inbox {
+    /** How long a batch without changes waits, although it would move cursors. */
+    private static final long IDLE_MILLIS = Duration.ofMinutes(5).toMillis();
+
+    private final MemoryBudget memory;
+    private final int maxRows;
+    private final Pace pace;
+    private final Runnable onDue;
+    private final Map<String, Long> backlogs = new HashMap<>();
+    private final Set<List<String>> knownPartitions = new HashSet<>();
+    private Batch open = new Batch();
+    private long firstMillis;
+    private boolean hasNewPartition;
+    private volatile boolean closed;
+    private @Nullable RuntimeException failure;
+
+    /** @param onDue called when a batch is ready before its time */
+    public Inbox(BatchLimits limits, MemoryBudget memory, Map<String, List<Cursor>> committed, Runnable onDue) {
+        this.memory = memory;
+        this.maxRows = Objects.requireNonNullElse(limits.maxRows(), Integer.MAX_VALUE);
+        this.pace = new Pace(limits.commitInterval());
+        this.onDue = onDue;
+        committed.forEach((flow, cursors) ->
+                cursors.forEach(cursor -> knownPartitions.add(List.of(flow, cursor.partitionName()))));
+    }
+
+    public synchronized int room() {
+        return closed || memory.isSpent() || open.bytes() >= memory.batchLimit()
+                ? 0
+                : Math.max(0, maxRows - open.size());
+    }
+
+    public synchronized void receive(String flow, Batch run, Cursor cursor, long backlog) {
+        if (closed) {
+            return;
+        }
+        if (open.cursors().isEmpty() || (open.size() == 0 && run.size() > 0)) {
+            firstMillis = now();
+        }
+        open.append(run, flow, cursor);
+        memory.take(run.bytes());
+        backlogs.put(flow, backlog);
+        // Where a flow starts may depend on the moment, so it is committed without waiting for a change.
+        hasNewPartition |= knownPartitions.add(List.of(flow, cursor.partitionName()));
+        if (isDue()) {
+            onDue.run();
+        }
+    }
+
+    public synchronized boolean isDue() {
+        if (open.cursors().isEmpty()) {
+            return false;
+        }
+        if (closed || (open.size() > 0 && room() == 0)) {
+            return true;
+        }
+        return open.size() > 0 || hasNewPartition
+                ? pace.isDue(now(), firstMillis, open.size(), backlog())
+                : now() - firstMillis >= IDLE_MILLIS;
+    }
+
+    /** The caller passes the batch to {@link #release} when it is done with it. */
+    public synchronized Optional<Batch> takeIfDue() {
+        if (!isDue()) {
+            return Optional.empty();
+        }
+        Batch taken = open;
+        open = new Batch();
+        hasNewPartition = false;
+        pace.started(now());
+        return Optional.of(taken);
+    }
+
+    public synchronized void release(Batch batch, long rewrittenBytes) {
+        memory.release(batch.bytes());
+        pace.paid(rewrittenBytes);
+    }
+
+    /** Takes no more runs. What it holds becomes due. */
+    public synchronized void close(@Nullable RuntimeException cause) {
+        if (!closed) {
+            closed = true;
+            failure = cause;
+            onDue.run();
+        }
+    }
+
+    /** Closes, and drops what it holds. */
+    public synchronized void discard() {
+        closed = true;
+        memory.release(open.bytes());
+        open = new Batch();
+    }
+
+    public boolean isOpen() {
+        return !closed;
+    }
+
+    public synchronized boolean isDrained() {
+        return closed && open.cursors().isEmpty();
+    }
+
+    public synchronized Optional<RuntimeException> failure() {
+        return Optional.ofNullable(failure);
+    }
+
+    /** Offsets that the sources still hold for this table. */
+    public synchronized long backlog() {
+        long total = 0;
+        for (long backlog : backlogs.values()) {
+            total += backlog;
+        }
+        return total;
+    }
+
+    private static long now() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+    }
+}

@@ -1,0 +1,59 @@
+package dev.silt.apply.codec;
+
+import java.util.Arrays;
+
+/** Reads what a {@link ByteWriter} wrote. */
+public final class ByteReader {
+    private final byte[] bytes;
+    private int position;
+
+    public ByteReader(byte[] bytes, int position) {
+        this.bytes = bytes;
+        this.position = position;
+    }
+
+    public int position() {
+        return position;
+    }
+
+    public int get() {
+        return bytes[position++] & 0xFF;
+    }
+
+    public byte[] get(int length) {
+        position += length;
+        return Arrays.copyOfRange(bytes, position - length, position);
+    }
+
+    public long getFixed(int length) {
+        return getBelow(0, length);
+    }
+
+    public long getOrdered() {
+        int lead = get();
+        return lead < 0x80 ? getBelow(-1, 0x7F - lead) : getBelow(0, lead - 0x80);
+    }
+
+    public int getCount() {
+        int value = 0;
+        for (int shift = 0; ; shift += 7) {
+            int part = get();
+            value |= (part & 0x7F) << shift;
+            if (part < 0x80) {
+                return value;
+            }
+        }
+    }
+
+    public byte[] getSized() {
+        return get(getCount());
+    }
+
+    private long getBelow(long high, int length) {
+        long value = high;
+        for (int i = 0; i < length; i++) {
+            value = value << 8 | get();
+        }
+        return value;
+    }
+}

@@ -1,0 +1,222 @@
+package dev.silt.apply.flow;
+
+import dev.silt.apply.codec.OrderedCodec;
+import dev.silt.apply.layout.Layout;
+import dev.silt.apply.layout.Offer;
+import dev.silt.core.change.Change;
+import dev.silt.core.change.Operation;
+import dev.silt.core.change.RowShape;
+import dev.silt.core.expression.Condition;
+import dev.silt.core.expression.SqlExpression;
+import dev.silt.core.schema.FieldNames;
+import dev.silt.core.schema.ValueKind;
+import dev.silt.core.schema.Widening;
+import dev.silt.spec.model.ApplyChanges;
+import dev.silt.spec.model.ColumnChoice;
+import dev.silt.spec.model.Problem;
+import dev.silt.spec.model.Table;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** A flow's expressions, compiled for one shape of its source. It is usable only if it reported no mistakes. */
+final class FlowPlan {
+    private final Table table;
+    private final ApplyChanges flow;
+    private final RowShape shape;
+    private final Mistakes mistakes;
+    private final Selection selection;
+    /** The expressions that decide what an event is, as opposed to what it holds. */
+    private final List<SqlExpression> deciding = new ArrayList<>();
+
+    private final @Nullable Condition deleteWhen;
+    private final @Nullable Condition truncateWhen;
+    private final @Nullable Condition where;
+    private final List<SqlExpression> sequence = new ArrayList<>();
+    private final List<String> keys = new ArrayList<>();
+    private @Nullable String untyped;
+
+    FlowPlan(Table table, ApplyChanges flow, RowShape shape, List<String> storedKeys) {
+        this.table = table;
+        this.flow = flow;
+        this.shape = shape;
+        mistakes = new Mistakes(flow.locations());
+        selection = new Selection(flow, shape.schema(), mistakes);
+        deleteWhen = condition("delete_when", flow.deleteWhen());
+        truncateWhen = condition("truncate_when", flow.truncateWhen());
+        where = condition("where", flow.where());
+        flow.sequenceBy().forEach(sql -> sequence.add(ordered("sequence_by", "sequence", sql)));
+        List<String> fromMessage =
+                shape.keyColumns().stream().map(this::renamed).toList();
+        (!flow.keys().isEmpty() ? flow.keys() : fromMessage.isEmpty() ? storedKeys : fromMessage).forEach(this::addKey);
+        checkColumns();
+    }
+
+    private String renamed(String column) {
+        return flow.renamedColumns().entrySet().stream()
+                .filter(rename -> rename.getKey().equalsIgnoreCase(column))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(column);
+    }
+
+    private SqlExpression deciding(String key, String sql) {
+        SqlExpression expression = mistakes.compile(key, sql, selection.schema());
+        if (!selection.isRepeatable(expression)) {
+            mistakes.add(
+                    key,
+                    "`" + sql
+                            + "` is not deterministic, so a replay would change the table. Use values from the message alone.");
+        }
+        deciding.add(expression);
+        return expression;
+    }
+
+    private @Nullable Condition condition(String key, @Nullable String sql) {
+        List<Condition> compiled = new ArrayList<>();
+        if (sql != null) {
+            mistakes.attempt(key, () -> compiled.add(Condition.of(deciding(key, sql))));
+        }
+        return compiled.isEmpty() ? null : compiled.get(0);
+    }
+
+    private SqlExpression ordered(String key, String role, String sql) {
+        SqlExpression expression = deciding(key, sql);
+        if (!OrderedCodec.isOrdered(expression.type())) {
+            mistakes.add(
+                    key,
+                    "`" + sql + "` is a " + expression.type().sql()
+                            + ", which has no order. Use a number, a time or a string.");
+        }
+        mistakes.attempt(key, () -> {
+            if (Widening.storable(expression.type()).isEmpty()) {
+                untyped = "its " + role + " `" + sql + "` is null";
+            }
+        });
+        return expression;
+    }
+
+    private void addKey(String name) {
+        int before = mistakes.found().size();
+        int ordinal = ordered("keys", "key", name).ordinal();
+        if (ordinal >= 0 && isKept(selection.schema().fields()[ordinal].name())) {
+            keys.add(selection.schema().fields()[ordinal].name());
+        } else if (before == mistakes.found().size()) {
+            mistakes.add(
+                    "keys",
+                    "`" + name
+                            + "` is not a column that the table keeps. Compute it in `select`, and do not leave it out.");
+        }
+    }
+
+    private boolean isKept(String column) {
+        return flow.columns().includes(column) && !selection.isHidden(column);
+    }
+
+    private void checkColumns() {
+        for (StructField field : columns().fields()) {
+            if (Layout.RESERVED.includes(field.name())) {
+                mistakes.add(
+                        "from",
+                        "the column name " + field.name()
+                                + " is reserved. Rename it in `renamed_columns`, or leave it out with `except_columns`.");
+            }
+            mistakes.attempt("select", () -> Widening.storable(field.dataType()).ifPresent(ValueKind::of));
+        }
+        // The source's own schema may still grow to have a name; a declared one cannot.
+        if (flow.source().schema() != null) {
+            requireAmong(selection.schema(), flow.columns().inverted() ? "except_columns" : "columns", flow.columns());
+            requireAmong(columns(), "ignore_null_updates", flow.ignoreNullUpdates());
+            ColumnChoice tracked = table.history().tracked();
+            if (table.flows().size() == 1) {
+                requireAmong(columns(), tracked.inverted() ? "track_history_except" : "track_history", tracked);
+            }
+        }
+    }
+
+    private void requireAmong(StructType columns, String key, ColumnChoice choice) {
+        choice.names().stream()
+                .filter(name -> FieldNames.indexOf(columns, name) < 0)
+                .forEach(name -> mistakes.add(
+                        key,
+                        "there is no column " + name + ". Choose from: " + String.join(", ", columns.fieldNames())
+                                + "."));
+    }
+
+    List<Problem> problems() {
+        return mistakes.found();
+    }
+
+    /** Names that the pipeline gives and that the source has not shown so far. */
+    List<String> unseenNames() {
+        return Stream.of(
+                        flow.columns(),
+                        flow.ignoreNullUpdates(),
+                        table.history().tracked())
+                .flatMap(choice -> choice.names().stream())
+                .filter(name -> FieldNames.indexOf(selection.schema(), name) < 0)
+                .toList();
+    }
+
+    /** Why no message of this shape can have a key and a sequence, if that is so. */
+    Optional<String> whyUnusable() {
+        return keys.isEmpty()
+                ? Optional.of("its message key names no columns, and the flow sets no `keys`")
+                : Optional.ofNullable(untyped);
+    }
+
+    /** The columns that the table keeps. */
+    StructType columns() {
+        return new StructType(Arrays.stream(selection.schema().fields())
+                .filter(field -> isKept(field.name()))
+                .toArray(StructField[]::new));
+    }
+
+    Selection selection() {
+        return selection;
+    }
+
+    Sequencer newSequencer() {
+        return new Sequencer(sequence, selection.schema(), table.history().scdType() == 2);
+    }
+
+    Offer offer() {
+        List<String> named = new ArrayList<>(flow.select().keySet());
+        named.addAll(flow.renamedColumns().values());
+        named.addAll(flow.columns().inverted() ? List.of() : flow.columns().names());
+        Sequencer sequencer = newSequencer();
+        return new Offer(
+                flow, shape, columns(), ColumnChoice.only(named), keys, sequencer.typeName(), sequencer.labelType());
+    }
+
+    void requireDecidable(BitSet unchanged) {
+        for (SqlExpression expression : deciding) {
+            if (expression.references().intersects(unchanged)) {
+                throw Selection.notResent(expression);
+            }
+        }
+    }
+
+    /** The conditions add to what the message says: its own delete has no row to store. */
+    Operation operation(Change change, InternalRow selected) {
+        Operation own = change.operation();
+        if (own == Operation.TRUNCATE || (truncateWhen != null && truncateWhen.test(selected))) {
+            return Operation.TRUNCATE;
+        }
+        return own == Operation.DELETE || (deleteWhen != null && deleteWhen.test(selected))
+                ? Operation.DELETE
+                : Operation.UPSERT;
+    }
+
+    boolean admits(InternalRow selected) {
+        return where == null || where.test(selected);
+    }
+}

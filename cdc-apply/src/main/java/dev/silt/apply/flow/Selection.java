@@ -1,0 +1,168 @@
+package dev.silt.apply.flow;
+
+import dev.silt.core.change.Change;
+import dev.silt.core.change.SourceRecord;
+import dev.silt.core.expression.Projection;
+import dev.silt.core.expression.SqlExpression;
+import dev.silt.core.schema.FieldNames;
+import dev.silt.spec.model.ApplyChanges;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** The first steps of a flow: adds {@code _metadata} if the flow mentions it, renames columns, and applies {@code select}. */
+final class Selection {
+    static final String METADATA = "_metadata";
+
+    private static final StructType METADATA_TYPE = new StructType()
+            .add("topic", DataTypes.StringType)
+            .add("partition", DataTypes.IntegerType)
+            .add("offset", DataTypes.LongType)
+            .add("key", DataTypes.BinaryType)
+            .add("timestamp", DataTypes.TimestampType);
+
+    private final List<Step> steps = new ArrayList<>();
+    private final Set<String> random = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    private final boolean hasMetadata;
+    private StructType schema;
+
+    private record Step(List<SqlExpression> columns, Projection projection) {}
+
+    Selection(ApplyChanges flow, StructType source, Mistakes mistakes) {
+        hasMetadata = FieldNames.indexOf(source, METADATA) < 0
+                && Stream.of(
+                                flow.sequenceBy(),
+                                flow.select().values(),
+                                Arrays.asList(flow.deleteWhen(), flow.truncateWhen(), flow.where()))
+                        .flatMap(Collection::stream)
+                        .anyMatch(sql ->
+                                sql != null && sql.toLowerCase(Locale.ROOT).contains(METADATA));
+        schema = hasMetadata ? source.add(METADATA, METADATA_TYPE) : source;
+        flow.renamedColumns().forEach((from, to) -> mistakes.attempt("renamed_columns", () -> rename(from, to)));
+        Map<String, SqlExpression> selected = new LinkedHashMap<>();
+        flow.select().forEach((name, sql) -> selected.put(name, mistakes.compile("select", sql, schema)));
+        selected.forEach((name, expression) -> {
+            if (!expression.isDeterministic()) {
+                random.add(name);
+            }
+        });
+        if (!selected.isEmpty()) {
+            mistakes.attempt("select", () -> replace(selected, -1));
+        }
+    }
+
+    private void rename(String from, String to) {
+        int old = FieldNames.indexOf(schema, from);
+        int renamed = FieldNames.indexOf(schema, to);
+        if (old >= 0 && (renamed < 0 || renamed == old)) {
+            StructField[] fields = schema.fields().clone();
+            fields[old] = DataTypes.createStructField(to, fields[old].dataType(), true);
+            schema = new StructType(fields);
+        } else if (old >= 0) {
+            replace(Map.of(to, SqlExpression.compile("coalesce(" + quote(to) + ", " + quote(from) + ")", schema)), old);
+        }
+    }
+
+    private static String quote(String name) {
+        return "`" + name.replace("`", "``") + "`";
+    }
+
+    /** Adds a step that computes some columns, and leaves one out unless {@code dropped} is -1. */
+    private void replace(Map<String, SqlExpression> computed, int dropped) {
+        List<String> names = new ArrayList<>(List.of(schema.fieldNames()));
+        List<SqlExpression> columns = new ArrayList<>();
+        IntStream.range(0, schema.length()).forEach(i -> columns.add(SqlExpression.column(schema, i)));
+        computed.forEach((name, expression) -> {
+            int ordinal = FieldNames.indexOf(schema, name);
+            if (ordinal < 0) {
+                names.add(name);
+                columns.add(expression);
+            } else {
+                columns.set(ordinal, expression);
+            }
+        });
+        if (dropped >= 0) {
+            names.remove(dropped);
+            columns.remove(dropped);
+        }
+        steps.add(new Step(columns, Projection.of(columns)));
+        schema = new StructType(IntStream.range(0, names.size())
+                .mapToObj(i ->
+                        DataTypes.createStructField(names.get(i), columns.get(i).type(), true))
+                .toArray(StructField[]::new));
+    }
+
+    StructType schema() {
+        return schema;
+    }
+
+    boolean isHidden(String column) {
+        return hasMetadata && column.equals(METADATA);
+    }
+
+    /** Whether an expression over the selected columns gives the same value each time that a message is read. */
+    boolean isRepeatable(SqlExpression expression) {
+        return expression.isDeterministic()
+                && expression.references().stream().noneMatch(i -> random.contains(schema.fields()[i].name()));
+    }
+
+    InternalRow apply(Change change) {
+        InternalRow row = hasMetadata ? new JoinedRow(change.row(), metadata(change.record())) : change.row();
+        for (int i = 0; i < steps.size(); i++) {
+            row = steps.get(i).projection.apply(row);
+        }
+        return row;
+    }
+
+    /** The selected columns that stay as they were, given the source's columns that do. */
+    BitSet unchanged(BitSet inSource) {
+        BitSet unchanged = inSource;
+        for (Step step : steps) {
+            BitSet next = new BitSet();
+            for (int i = 0; i < step.columns.size(); i++) {
+                BitSet read = step.columns.get(i).references();
+                if (read.intersects(unchanged)) {
+                    read.andNot(unchanged);
+                    if (!read.isEmpty()) {
+                        throw notResent(step.columns.get(i));
+                    }
+                    next.set(i);
+                }
+            }
+            unchanged = next;
+        }
+        return unchanged;
+    }
+
+    static Unusable notResent(SqlExpression expression) {
+        return new Unusable("`" + expression
+                + "` needs a value that the source did not send again; on Postgres, REPLICA IDENTITY FULL sends it");
+    }
+
+    private static InternalRow metadata(SourceRecord record) {
+        Object[] fields = {
+            UTF8String.fromString(record.topic()),
+            record.partition(),
+            record.offset(),
+            record.key(),
+            record.timestampMillis() * 1000
+        };
+        return new GenericInternalRow(new Object[] {new GenericInternalRow(fields)});
+    }
+}

@@ -1,0 +1,94 @@
+package dev.silt.apply.flow;
+
+import dev.silt.apply.codec.ByteWriter;
+import dev.silt.apply.codec.OrderedCodec;
+import dev.silt.apply.layout.Definition;
+import dev.silt.core.change.Change;
+import dev.silt.core.change.LogPosition;
+import dev.silt.core.expression.Projection;
+import dev.silt.core.expression.SqlExpression;
+import dev.silt.core.schema.Widening;
+import dev.silt.scd.Sequence;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** Gives each change its sequence: from {@code sequence_by}, or else from its place in the source's log. */
+final class Sequencer {
+    private final List<SqlExpression> parts;
+    private final List<String> names;
+    private final boolean labelled;
+    private final ByteWriter out = new ByteWriter();
+    private final Projection projection;
+    private final List<OrderedCodec> codecs;
+
+    /** @param labelled whether versions will show the sequence */
+    Sequencer(List<SqlExpression> parts, StructType input, boolean labelled) {
+        this.parts = parts;
+        this.labelled = labelled;
+        this.projection = Projection.of(parts);
+        this.codecs = parts.stream().map(part -> new OrderedCodec(part.type())).toList();
+        this.names = IntStream.range(0, parts.size())
+                .mapToObj(i -> parts.get(i).ordinal() < 0
+                        ? "col" + (i + 1)
+                        : input.fields()[parts.get(i).ordinal()].name())
+                .toList();
+    }
+
+    String typeName() {
+        return parts.isEmpty()
+                ? Definition.LOG_ORDER
+                : parts.stream().map(part -> part.type().catalogString()).collect(Collectors.joining(", "));
+    }
+
+    DataType labelType() {
+        if (parts.size() <= 1) {
+            return parts.isEmpty() ? DataTypes.TimestampType : storable(parts.get(0));
+        }
+        return new StructType(IntStream.range(0, parts.size())
+                .mapToObj(i -> DataTypes.createStructField(names.get(i), storable(parts.get(i)), true))
+                .toArray(StructField[]::new));
+    }
+
+    private static DataType storable(SqlExpression part) {
+        return Widening.storable(part.type()).orElseThrow();
+    }
+
+    Sequence of(Change change, InternalRow selected) {
+        if (parts.isEmpty()) {
+            return inLog(change, labelled, out);
+        }
+        InternalRow values = projection.apply(selected);
+        out.reset();
+        for (int i = 0; i < parts.size(); i++) {
+            if (values.isNullAt(i)) {
+                throw new Unusable("its sequence `" + parts.get(i) + "` is null");
+            }
+            if (parts.size() == 1) {
+                codecs.get(i).write(values, i, out);
+            } else {
+                codecs.get(i).writeNullable(values, i, out);
+            }
+        }
+        return Sequence.of(out.toArray());
+    }
+
+    static Sequence inLog(Change change, boolean labelled, ByteWriter out) {
+        LogPosition position = change.position();
+        byte[] label = labelled ? out.reset().putOrdered(change.commitMicros()).toArray() : Sequence.LOWEST.label();
+        if (position == null) {
+            return Sequence.byArrival(label);
+        }
+        byte[] order = out.reset()
+                .putOrdered(position.epoch())
+                .putOrdered(position.major())
+                .putOrdered(position.minor())
+                .toArray();
+        return new Sequence(order, 0, position.fine(), labelled ? position.transaction() : 0, labelled ? label : order);
+    }
+}

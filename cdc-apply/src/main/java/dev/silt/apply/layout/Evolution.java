@@ -1,0 +1,217 @@
+package dev.silt.apply.layout;
+
+import dev.silt.apply.layout.Definition.FlowMemory;
+import dev.silt.core.error.UserError;
+import dev.silt.core.schema.FieldNames;
+import dev.silt.core.schema.Widening;
+import dev.silt.spec.model.ApplyChanges;
+import dev.silt.spec.model.ApplyChanges.OnNewColumn;
+import dev.silt.spec.model.ColumnChoice;
+import dev.silt.spec.model.Table;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** A table's layout as it grows. Flows add to it while they read, and the writer commits whatever it has become. */
+public final class Evolution {
+    private static final String REBUILD = "or rebuild the table with --full-refresh.";
+
+    private final Table table;
+    private volatile Layout current;
+
+    /** @param schema the Delta table's, if there is one */
+    public Evolution(Table table, Definition stored, StructType schema) {
+        this.table = table;
+        if (stored.scdType() != table.history().scdType()) {
+            throw new UserError(
+                    "Table " + table.name() + " is stored as SCD type " + stored.scdType(),
+                    "Set scd_type as it was, " + REBUILD);
+        }
+        Definition definition = stored;
+        for (ApplyChanges flow : table.flows()) {
+            requireKeys(stored, flow.keys());
+            if (flow.sequenceBy().isEmpty() || Definition.LOG_ORDER.equals(stored.sequenceType())) {
+                requireSequence(
+                        stored,
+                        flow.sequenceBy().isEmpty() ? Definition.LOG_ORDER : String.join(", ", flow.sequenceBy()));
+                definition = definition.ordered(stored.keys(), Definition.LOG_ORDER);
+            }
+            definition = flow.ignoreNullUpdates().equals(ColumnChoice.NONE) ? definition : definition.asPartial();
+        }
+        boolean known = !stored.keys().isEmpty();
+        int start = known ? FieldNames.indexOf(schema, Layout.START) : -1;
+        current = new Layout(
+                table,
+                definition,
+                known ? userColumns(schema) : new StructType(),
+                start < 0 ? null : schema.fields()[start].dataType());
+        if (known) {
+            requirePartitionColumns(current.columns());
+        }
+    }
+
+    public Layout current() {
+        return current;
+    }
+
+    /** Makes room for what a flow computes, or throws a {@link UserError}. */
+    public synchronized Layout admit(Offer offer) {
+        Layout before = current;
+        Definition definition = before.definition();
+        requireKeys(definition, offer.keys());
+        requireSequence(definition, offer.sequenceType());
+        requireWholeColumns(offer, before.columns());
+        FlowMemory earlier = definition.flows().get(offer.flow().name());
+        List<String> first = earlier == null ? List.of(offer.source().schema().fieldNames()) : earlier.firstColumns();
+        StructType columns = before.columns();
+        for (StructField field : offer.columns().fields()) {
+            boolean expected = earlier == null
+                    || offer.named().includes(field.name())
+                    || ColumnChoice.only(first).includes(field.name());
+            columns = widen(columns, field, offer.flow().onNewColumn(), expected);
+        }
+        requirePartitionColumns(columns);
+        String schema =
+                offer.flow().source().schema() == null ? offer.source().schema().json() : null;
+        definition = definition
+                .ordered(before.isKnown() ? definition.keys() : offer.keys(), offer.sequenceType())
+                .remembering(
+                        offer.flow().name(),
+                        new FlowMemory(schema, offer.source().keyColumns(), first));
+        return move(definition, columns, Objects.requireNonNullElse(before.labelType(), offer.labelType()));
+    }
+
+    /** Takes in the columns that someone else has added to the table or widened. */
+    public synchronized void adopt(StructType schema) {
+        StructType columns = userColumns(schema);
+        for (StructField field : current.columns().fields()) {
+            columns = widen(columns, field, OnNewColumn.ADD, true);
+        }
+        move(current.definition(), columns, current.labelType());
+    }
+
+    public synchronized void expectPartialEvents() {
+        move(current.definition().asPartial(), current.columns(), current.labelType());
+    }
+
+    private Layout move(Definition definition, StructType columns, @Nullable DataType labelType) {
+        Layout before = current;
+        boolean sameColumns = columns.equals(before.columns());
+        if (!sameColumns || !definition.equals(before.definition())) {
+            current = new Layout(table, definition, sameColumns ? before.columns() : columns, labelType);
+        }
+        return current;
+    }
+
+    private StructType widen(StructType columns, StructField incoming, OnNewColumn onNew, boolean expected) {
+        int ordinal = FieldNames.indexOf(columns, incoming.name());
+        Optional<DataType> storable = Widening.storable(incoming.dataType());
+        if (storable.isEmpty()) {
+            return columns;
+        }
+        if (ordinal < 0) {
+            return expected || accepts(onNew, incoming.name()) ? columns.add(incoming.name(), storable.get()) : columns;
+        }
+        StructField stored = columns.fields()[ordinal];
+        DataType known = withoutNewFields(storable.get(), stored.dataType());
+        DataType offered =
+                known.equals(storable.get()) || accepts(onNew, "inside " + incoming.name()) ? storable.get() : known;
+        DataType common = Widening.common(stored.dataType(), offered)
+                .orElseThrow(() -> new UserError(
+                        "Column " + stored.name() + " of table " + table.name() + " is "
+                                + stored.dataType().sql() + ", and cannot hold the " + offered.sql()
+                                + " that now arrives",
+                        "Cast it with `select`, leave it out with `except_columns`, " + REBUILD));
+        StructField[] fields = columns.fields().clone();
+        fields[ordinal] = DataTypes.createStructField(stored.name(), common, true);
+        return new StructType(fields);
+    }
+
+    private boolean accepts(OnNewColumn onNew, String column) {
+        if (onNew == OnNewColumn.FAIL) {
+            throw new UserError(
+                    "The source of table " + table.name() + " has a new column " + column
+                            + ", and on_new_column is fail",
+                    "Set on_new_column to add or ignore, or name the column in `columns` or `except_columns`.");
+        }
+        return onNew == OnNewColumn.ADD;
+    }
+
+    private static DataType withoutNewFields(DataType incoming, DataType stored) {
+        if (incoming instanceof StructType struct && stored instanceof StructType held) {
+            StructType kept = new StructType();
+            for (StructField field : struct.fields()) {
+                int ordinal = FieldNames.indexOf(held, field.name());
+                kept = ordinal < 0
+                        ? kept
+                        : kept.add(field.name(), withoutNewFields(field.dataType(), held.fields()[ordinal].dataType()));
+            }
+            return kept;
+        }
+        if (incoming instanceof ArrayType array && stored instanceof ArrayType held) {
+            return DataTypes.createArrayType(withoutNewFields(array.elementType(), held.elementType()));
+        }
+        if (incoming instanceof MapType map && stored instanceof MapType held) {
+            return DataTypes.createMapType(map.keyType(), withoutNewFields(map.valueType(), held.valueType()));
+        }
+        return incoming;
+    }
+
+    private void requireKeys(Definition stored, List<String> keys) {
+        ColumnChoice held = ColumnChoice.only(stored.keys());
+        if (!stored.keys().isEmpty()
+                && !keys.isEmpty()
+                && (keys.size() != stored.keys().size() || !keys.stream().allMatch(held::includes))) {
+            throw new UserError(
+                    "Table " + table.name() + " has the keys " + stored.keys() + ", not " + keys,
+                    "Set `keys` as they were, " + REBUILD);
+        }
+    }
+
+    private void requireSequence(Definition stored, String sequenceType) {
+        if (stored.sequenceType() != null && !stored.sequenceType().equals(sequenceType)) {
+            throw new UserError(
+                    "Table " + table.name() + " is sequenced by " + stored.sequenceType() + ", not by " + sequenceType,
+                    "Give `sequence_by` the type that it had, with a cast if need be, " + REBUILD);
+        }
+    }
+
+    private void requirePartitionColumns(StructType columns) {
+        for (String name : table.partitionBy()) {
+            if (FieldNames.indexOf(columns, name) < 0) {
+                throw new UserError(
+                        "partition_by names " + name + ", which is not among the columns of table " + table.name()
+                                + ": " + String.join(", ", columns.fieldNames()),
+                        "Correct the name, or declare the column in the source's `schema`.");
+            }
+        }
+    }
+
+    /** A stored column that arrives under another name from now on would leave its values split over two columns. */
+    private void requireWholeColumns(Offer offer, StructType stored) {
+        offer.flow().renamedColumns().forEach((from, to) -> {
+            if (FieldNames.indexOf(stored, from) >= 0
+                    && FieldNames.indexOf(stored, to) < 0
+                    && FieldNames.indexOf(offer.columns(), from) < 0) {
+                throw new UserError(
+                        "Table " + table.name() + " already stores the column " + from
+                                + ", which renamed_columns calls " + to,
+                        "To keep its values together, write {" + to + ": " + from + "} instead, " + REBUILD);
+            }
+        });
+    }
+
+    private static StructType userColumns(StructType schema) {
+        return new StructType(Arrays.stream(schema.fields())
+                .filter(field -> !Layout.RESERVED.includes(field.name()))
+                .toArray(StructField[]::new));
+    }
+}

@@ -1,0 +1,85 @@
+package dev.silt.apply.store;
+
+import dev.silt.apply.codec.Bookkeeping;
+import dev.silt.apply.codec.ByteReader;
+import dev.silt.apply.codec.ByteWriter;
+import dev.silt.core.change.Cursor;
+import dev.silt.scd.Sequence;
+import dev.silt.table.keyed.Domains;
+import dev.silt.table.log.Snapshot;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far a table has come, committed with its rows. Its fields are part of the storage format.
+ *
+ * @param generation the version at which the table's rows were last replaced, by a full refresh or a restore
+ * @param version of the commit that wrote this; what others did before it has been accounted for
+ * @param flows the cursors of each flow, also of flows that the pipeline no longer has
+ */
+public record Progress(
+        long generation, long version, Map<String, List<Cursor>> flows, Horizon deletes, Horizon events) {
+    public static final String DOMAIN = "silt.progress";
+
+    /**
+     * What has expired of one kind of hidden row.
+     *
+     * @param throughMillis the rows hidden until then have been examined
+     * @param highest the highest sequence among those dropped, in hexadecimal
+     */
+    public record Horizon(long throughMillis, @Nullable String highest) {
+
+        public @Nullable Sequence sequence() {
+            return highest == null
+                    ? null
+                    : Bookkeeping.readSequence(new ByteReader(HexFormat.of().parseHex(highest), 0));
+        }
+
+        public Horizon raisedTo(@Nullable Sequence dropped) {
+            if (dropped == null) {
+                return this;
+            }
+            ByteWriter out = new ByteWriter();
+            Bookkeeping.writeSequence(dropped.max(sequence()), out);
+            return new Horizon(throughMillis, HexFormat.of().formatHex(out.toArray()));
+        }
+
+        public Horizon through(long millis) {
+            return new Horizon(millis, highest);
+        }
+    }
+
+    public static Progress start(long version) {
+        return new Progress(version, version, Map.of(), new Horizon(0, null), new Horizon(0, null));
+    }
+
+    public static Optional<Progress> of(Snapshot table) {
+        return Domains.read(table, DOMAIN, Progress.class);
+    }
+
+    public Progress advanced(Map<String, Map<String, Cursor>> moved) {
+        Map<String, List<Cursor>> all = new TreeMap<>(flows);
+        moved.forEach((flow, cursors) -> {
+            Map<String, Cursor> merged = new TreeMap<>(cursors);
+            all.getOrDefault(flow, List.of()).forEach(cursor -> merged.putIfAbsent(cursor.partitionName(), cursor));
+            all.put(flow, List.copyOf(merged.values()));
+        });
+        return new Progress(generation, version, all, deletes, events);
+    }
+
+    public Progress expired(Horizon newDeletes, Horizon newEvents) {
+        return new Progress(generation, version, flows, newDeletes, newEvents);
+    }
+
+    public Progress at(long newVersion) {
+        return new Progress(generation, newVersion, flows, deletes, events);
+    }
+
+    public Progress restoredAt(long newVersion) {
+        return new Progress(newVersion, newVersion, flows, deletes, events);
+    }
+}

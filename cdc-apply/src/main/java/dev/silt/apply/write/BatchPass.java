@@ -1,0 +1,115 @@
+package dev.silt.apply.write;
+
+import dev.silt.apply.ChangeCounts;
+import dev.silt.apply.Outcome;
+import dev.silt.apply.batch.Batch;
+import dev.silt.apply.batch.Event;
+import dev.silt.apply.batch.Rejection;
+import dev.silt.apply.layout.Image;
+import dev.silt.apply.store.EntryCodec;
+import dev.silt.core.change.Operation;
+import dev.silt.scd.Sequence;
+import dev.silt.scd.Timeline;
+import dev.silt.scd.Verdict;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Applies the events of a batch, key by key, and counts what became of them. */
+final class BatchPass {
+    private static final String TOO_LATE =
+            "it comes too late to be placed with certainty, because tombstone_retention or late_event_window has run out for the events around it";
+
+    private final Pass pass;
+    private final ChangeCounts counts = new ChangeCounts();
+    private final List<Rejection> rejections;
+    private final List<Event> truncates = new ArrayList<>();
+    private final Event[] events;
+    /** Where the events of each key begin, and one more for the end. */
+    private final int[] starts;
+
+    private final List<byte[]> keys = new ArrayList<>();
+
+    /** @param forgottenEvents the highest sequence among the SCD 2 events whose window ran out */
+    BatchPass(Pass pass, Batch batch, EntryCodec codec, @Nullable Sequence forgottenEvents) {
+        this.pass = pass;
+        this.rejections = new ArrayList<>(batch.rejections());
+        this.events = new Relayout(codec).apply(batch.events(), rejections);
+        // The sort is stable, so a key's events stay in the order of their arrival.
+        Arrays.sort(events, Event::compareKeys);
+        starts = new int[events.length + 1];
+        for (int i = 0; i < events.length; i++) {
+            if (i == 0 || events[i - 1].compareKeys(events[i]) != 0) {
+                starts[keys.size()] = i;
+                keys.add(events[i].key());
+            }
+        }
+        starts[keys.size()] = events.length;
+        batch.truncates().forEach(truncate -> admit(truncate, forgottenEvents));
+    }
+
+    private void admit(Event truncate, @Nullable Sequence forgottenEvents) {
+        Sequence sequence = truncate.entry().sequence();
+        boolean known = pass.knowsTruncate(sequence);
+        if (!sequence.isByArrival() && !known) {
+            if (forgottenEvents != null && !forgottenEvents.isBefore(sequence)) {
+                rejections.add(truncate.reject(TOO_LATE));
+                return;
+            }
+            pass.addTruncate(sequence);
+        }
+        truncates.add(truncate);
+        counts.add(Operation.TRUNCATE, known ? Outcome.DUPLICATE : Outcome.APPLIED);
+    }
+
+    ChangeCounts run() {
+        if (truncates.isEmpty()) {
+            pass.revise(keys, this::applyToKey);
+        } else {
+            pass.reviseAll(keys, this::applyToKey);
+        }
+        counts.addQuarantined(rejections.size());
+        return counts;
+    }
+
+    List<Rejection> rejections() {
+        return rejections;
+    }
+
+    private void applyToKey(byte[] key, int position, Timeline<Image> timeline) {
+        int nextTruncate = 0;
+        for (int i = position < 0 ? 0 : starts[position]; position >= 0 && i < starts[position + 1]; i++) {
+            while (nextTruncate < truncates.size()
+                    && truncates.get(nextTruncate).arrival() < events[i].arrival()) {
+                truncate(timeline, truncates.get(nextTruncate++));
+            }
+            count(events[i], timeline.apply(events[i].entry()));
+        }
+        while (nextTruncate < truncates.size()) {
+            truncate(timeline, truncates.get(nextTruncate++));
+        }
+    }
+
+    private static void truncate(Timeline<Image> timeline, Event truncate) {
+        if (truncate.entry().sequence().isByArrival()) {
+            timeline.apply(truncate.entry());
+        } else {
+            timeline.truncate(truncate.entry().sequence());
+        }
+    }
+
+    private void count(Event event, Verdict verdict) {
+        boolean filtered =
+                event.operation() == Operation.UPSERT && event.entry().isDelete();
+        switch (verdict) {
+            case APPLIED, WON_TIE -> counts.add(event.operation(), filtered ? Outcome.FILTERED : Outcome.APPLIED);
+            case STALE -> counts.add(event.operation(), Outcome.STALE);
+            case DUPLICATE -> counts.add(event.operation(), Outcome.DUPLICATE);
+            case TOO_LATE -> rejections.add(event.reject(TOO_LATE));
+        }
+        if (verdict == Verdict.WON_TIE) {
+            counts.addConflictingTie();
+        }
+    }
+}

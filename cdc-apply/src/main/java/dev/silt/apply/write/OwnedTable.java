@@ -1,0 +1,217 @@
+package dev.silt.apply.write;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.silt.apply.OpenMode;
+import dev.silt.apply.layout.Definition;
+import dev.silt.apply.layout.Evolution;
+import dev.silt.apply.layout.Layout;
+import dev.silt.apply.store.Conflicts;
+import dev.silt.apply.store.EntryCodec;
+import dev.silt.apply.store.OutsideCommits;
+import dev.silt.apply.store.Progress;
+import dev.silt.core.error.UserError;
+import dev.silt.spec.model.Table;
+import dev.silt.table.keyed.Domains;
+import dev.silt.table.keyed.KeyedTable;
+import dev.silt.table.keyed.RowIndex;
+import dev.silt.table.log.Commit;
+import dev.silt.table.log.DeltaLog;
+import dev.silt.table.log.Snapshot;
+import dev.silt.table.log.TableProperties;
+import java.io.UncheckedIOException;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A table with its index brought up to date, on which passes run. It commits rows, cursors and definition together, and
+ * catches up after other writers.
+ */
+final class OwnedTable {
+    private static final Logger LOG = LoggerFactory.getLogger(OwnedTable.class);
+
+    private final Table spec;
+    private final KeyedTable table;
+    private final Evolution evolution;
+    private final Clock clock;
+    private volatile Progress progress;
+    private @Nullable Definition storedDefinition;
+    private @Nullable Layout definedAs;
+    private @Nullable EntryCodec codec;
+    private boolean behind = true;
+
+    OwnedTable(Table spec, KeyedTable table, OpenMode mode, Clock clock) {
+        Takeover takeover = new Takeover(spec, table);
+        takeover.run(mode);
+        Optional<Snapshot> snapshot = table.snapshot();
+        this.spec = spec;
+        this.table = table;
+        this.clock = clock;
+        this.evolution = takeover.evolution(snapshot.orElse(null));
+        this.progress = snapshot.map(takeover::progress).orElse(Progress.start(0));
+        this.storedDefinition = snapshot.map(takeover::definition).orElse(null);
+    }
+
+    Evolution evolution() {
+        return evolution;
+    }
+
+    Progress progress() {
+        return progress;
+    }
+
+    KeyedTable keyed() {
+        return table;
+    }
+
+    /** Whether the table in storage lacks what the pipeline file declares. */
+    boolean lacksDefinition() {
+        Layout layout = evolution.current();
+        return layout.isKnown()
+                && table.snapshot()
+                        .filter(snapshot -> snapshot.schema().equals(layout.schema()) && !lacksProperties(snapshot))
+                        .isEmpty();
+    }
+
+    private boolean lacksProperties(Snapshot snapshot) {
+        return !snapshot.properties().entrySet().containsAll(spec.properties().entrySet())
+                || (spec.comment() != null && !spec.comment().equals(snapshot.description()));
+    }
+
+    void refresh() {
+        behind |= table.refresh();
+    }
+
+    /** Runs work that may commit on a current index, and again if another writer got in first. */
+    void run(Runnable work) {
+        Conflicts.retry(() -> behind = true, () -> {
+            prepare();
+            work.run();
+        });
+    }
+
+    Pass newPass() {
+        return newPass(publishes());
+    }
+
+    private Pass newPass(boolean publishes) {
+        return new Pass(table, codec(), progress.deletes().sequence(), publishes, clock.millis());
+    }
+
+    EntryCodec codec() {
+        return requireNonNull(codec);
+    }
+
+    /** @return the bytes of earlier deletions that the commit wrote again */
+    long commit(Pass pass, Commit commit, Progress reached) {
+        Layout layout = codec().layout();
+        if (table.snapshot().isEmpty() || (layout.isKnown() && !layout.equals(definedAs))) {
+            commit.define(layout.toDelta());
+            if (!hasColumns()) {
+                commit.replacing();
+            }
+        }
+        if (!layout.definition().equals(storedDefinition)) {
+            commit.domain(Definition.DOMAIN, Domains.print(layout.definition()));
+        }
+        Progress next = reached.at(table.nextVersion());
+        long rewritten = pass.edit().commit(commit.domain(Progress.DOMAIN, Domains.print(next)));
+        progress = next;
+        storedDefinition = layout.definition();
+        definedAs = layout;
+        return rewritten;
+    }
+
+    /** False while the Delta schema is a placeholder, or is left over from before a full refresh. */
+    private boolean hasColumns() {
+        return storedDefinition != null && !storedDefinition.keys().isEmpty();
+    }
+
+    private boolean publishes() {
+        String declared = spec.properties().get(TableProperties.CHANGE_FEED);
+        return declared != null
+                ? Boolean.parseBoolean(declared)
+                : table.snapshot().filter(Snapshot::changeFeed).isPresent();
+    }
+
+    private void prepare() {
+        Snapshot snapshot = table.snapshot().orElse(null);
+        OutsideCommits outside = behind && snapshot != null ? examine(snapshot) : null;
+        Layout layout = evolution.current();
+        if (!behind && layout.equals(codec().layout())) {
+            return;
+        }
+        RowIndex index = table.index();
+        EntryCodec next = new EntryCodec(
+                layout,
+                index,
+                layout.keepsHistory() || layout.definition().partial() || publishes(),
+                progress.generation());
+        codec = next;
+        if (behind || !index.isMadeBy(next)) {
+            table.cancelUpkeep();
+            index.adopt(snapshot, next);
+            if (snapshot != null) {
+                catchUp(snapshot, next, outside != null && outside.removedRows());
+            }
+        }
+        index.keepMemos(next);
+        behind = false;
+    }
+
+    private OutsideCommits examine(Snapshot snapshot) {
+        if (!Progress.of(snapshot).equals(Optional.of(progress))) {
+            throw new UserError(
+                    "Another Silt process has written to table " + spec.name(),
+                    "Run one process for each table, and stop the one that you do not want.");
+        }
+        OutsideCommits outside = new OutsideCommits(table.folder(), spec.name(), progress, snapshot);
+        outside.requireNoUpheaval();
+        if (hasColumns()) {
+            evolution.adopt(snapshot.schema());
+        }
+        definedAs = null;
+        return outside;
+    }
+
+    /** A row that someone else deleted shows as an entry that Silt's last commit left and that the table now lacks. */
+    private void catchUp(Snapshot snapshot, EntryCodec indexer, boolean outsideDeletes) {
+        RowIndex index = table.index();
+        boolean vanished = false;
+        if (outsideDeletes && (index.version() >= progress.version() || mirrorLastCommit(indexer))) {
+            vanished = index.follow(snapshot, indexer);
+        } else {
+            index.mirror(snapshot, indexer);
+        }
+        if (!vanished && !index.hasDisplacedRows()) {
+            index.settle(snapshot);
+            return;
+        }
+        // The change feed has these deletes already.
+        try (Pass pass = newPass(false)) {
+            pass.reviseAll(List.of(), (key, position, timeline) -> timeline.erase(entry -> !index.isLive(entry.row())));
+            commit(pass, new Commit("REMEMBER DELETES"), progress);
+        }
+    }
+
+    private boolean mirrorLastCommit(EntryCodec indexer) {
+        try {
+            Optional<Snapshot> last = DeltaLog.at(table.folder(), progress.version());
+            last.ifPresent(snapshot -> table.index().mirror(snapshot, indexer));
+            return last.isPresent();
+        } catch (UncheckedIOException failure) {
+            if (!(failure.getCause() instanceof java.nio.file.NoSuchFileException)) {
+                throw failure;
+            }
+            LOG.warn(
+                    "Rows that were deleted from {} are vacuumed already, so a replay could bring them back",
+                    spec.name());
+            table.index().clear();
+            return false;
+        }
+    }
+}

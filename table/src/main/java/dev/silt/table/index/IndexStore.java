@@ -1,0 +1,68 @@
+package dev.silt.table.index;
+
+import java.nio.file.Path;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.CompactionStyle;
+import org.rocksdb.CompressionType;
+import org.rocksdb.LRUCache;
+import org.rocksdb.RocksDB;
+import org.rocksdb.WriteBufferManager;
+
+/** The key indexes of a process. They share one budget of memory and one pool of threads. */
+public final class IndexStore implements AutoCloseable {
+    private static final long CACHE_BYTES = 320L << 20;
+    private static final long WRITE_BUFFER_BYTES = 96L << 20;
+
+    private final Path root;
+    private final LRUCache cache;
+    private final WriteBufferManager writeBuffers;
+    private final BloomFilter filter;
+    private final org.rocksdb.Options options;
+
+    public IndexStore(Path stateDir) {
+        RocksDB.loadLibrary();
+        root = stateDir.resolve("index");
+        cache = new LRUCache(CACHE_BYTES, 2, false, 0.6);
+        writeBuffers = new WriteBufferManager(WRITE_BUFFER_BYTES, cache);
+        filter = new BloomFilter(10);
+        BlockBasedTableConfig blocks = new BlockBasedTableConfig()
+                .setBlockCache(cache)
+                .setFilterPolicy(filter)
+                .setCacheIndexAndFilterBlocks(true)
+                .setCacheIndexAndFilterBlocksWithHighPriority(true);
+        options = new org.rocksdb.Options()
+                .setCreateIfMissing(true)
+                .setTableFormatConfig(blocks)
+                .setWriteBufferManager(writeBuffers)
+                .setWriteBufferSize(32L << 20)
+                // Changes scatter over all keys, so levels would each be rewritten whole, again and again.
+                .setCompactionStyle(CompactionStyle.UNIVERSAL)
+                .setLevel0FileNumCompactionTrigger(8)
+                .setCompressionType(CompressionType.NO_COMPRESSION)
+                .setTargetFileSizeBase(64L << 20)
+                .setAllowFAllocate(false)
+                .setMaxFileOpeningThreads(1)
+                .setStatsDumpPeriodSec(0)
+                .setInfoLogLevel(org.rocksdb.InfoLogLevel.WARN_LEVEL)
+                .setKeepLogFileNum(1);
+    }
+
+    /** Pipelines may share a state folder, so an index is named after the whole location of its table. */
+    public KeyIndex open(Path table) {
+        Path location = table.toAbsolutePath().normalize();
+        String name = location.getFileName() + "-"
+                + Integer.toHexString(
+                        root.toAbsolutePath().relativize(location).toString().hashCode());
+        return new KeyIndex(root.resolve(name), options);
+    }
+
+    /** Close every index first. */
+    @Override
+    public void close() {
+        options.close();
+        filter.close();
+        writeBuffers.close();
+        cache.close();
+    }
+}

@@ -1,0 +1,49 @@
+package dev.silt.table.keyed;
+
+import dev.silt.table.log.DataFile;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.roaringbitmap.RoaringBitmap;
+
+/** The live rows of some neighbouring files, copied into one while the writer goes on. */
+record Compaction(List<StoredFile> inputs, StoredFile output) {
+
+    static Compaction run(List<StoredFile> inputs, RowFiles rowFiles, BooleanSupplier cancelled) {
+        long base = inputs.get(0).numbers().first();
+        RoaringBitmap offsets = new org.roaringbitmap.FastRankRoaringBitmap();
+        DataFile file = rowFiles.write(RowFiles.Destination.beside(inputs.get(0).file()), writer -> {
+            for (StoredFile input : inputs) {
+                if (cancelled.getAsBoolean()) {
+                    throw new java.util.concurrent.CancellationException();
+                }
+                rowFiles.read(input, (row, number) -> {
+                    writer.accept(row);
+                    offsets.add((int) (number - base));
+                });
+            }
+        });
+        return new Compaction(
+                inputs,
+                new StoredFile(file, new RowNumbers(base, base + offsets.last(), offsets), new RoaringBitmap()));
+    }
+
+    /** Swaps the files, and deletes from the new one the rows that have gone from the old ones meanwhile. */
+    void applyTo(FileSet now, FileChanges changes) {
+        changes.add(output);
+        int firstPosition = 0;
+        for (StoredFile input : inputs) {
+            StoredFile current = now.get(input.path());
+            RoaringBitmap gone = current == null
+                    ? RoaringBitmap.bitmapOfRange(0, input.file().records())
+                    : current.deleted();
+            for (int position : RoaringBitmap.andNot(gone, input.deleted())) {
+                changes.delete(
+                        output, firstPosition + position - input.deleted().rank(position));
+            }
+            if (current != null) {
+                changes.remove(current);
+            }
+            firstPosition += (int) input.liveRows();
+        }
+    }
+}

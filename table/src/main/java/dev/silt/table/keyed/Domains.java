@@ -1,0 +1,40 @@
+package dev.silt.table.keyed;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.silt.core.error.UserError;
+import dev.silt.table.log.Snapshot;
+import java.io.UncheckedIOException;
+import java.util.Optional;
+
+/** Silt's records in a table's domain metadata: JSON objects that carry the version of their format. */
+public final class Domains {
+    private static final int FORMAT = 1;
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private Domains() {}
+
+    public static String print(Object record) {
+        ObjectNode fields = JSON.valueToTree(record);
+        return JSON.createObjectNode().put("format", FORMAT).setAll(fields).toString();
+    }
+
+    public static <T> Optional<T> read(Snapshot table, String domain, Class<T> type) {
+        return table.domain(domain).map(text -> {
+            try {
+                ObjectNode fields = (ObjectNode) JSON.readTree(text);
+                int format = fields.remove("format").asInt();
+                if (format != FORMAT) {
+                    throw new UserError(
+                            "The table's " + domain + " has format " + format + ", and this Silt reads format "
+                                    + FORMAT,
+                            "Use the newer Silt that wrote it.");
+                }
+                return JSON.treeToValue(fields, type);
+            } catch (JsonProcessingException malformed) {
+                throw new UncheckedIOException("The table's " + domain + " is malformed", malformed);
+            }
+        });
+    }
+}

@@ -1,0 +1,64 @@
+package dev.silt.table.keyed;
+
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The live files of a table and its ledger, which finds a row by its number. Immutable. */
+final class FileSet {
+    static final FileSet EMPTY = new FileSet(List.of());
+
+    private final List<StoredFile> files;
+    private final Map<String, StoredFile> byPath = new HashMap<>();
+    private final long[] firsts;
+    /** The highest number in each file and those before it; the ranges of compacted files overlap others. */
+    private final long[] reaches;
+
+    record Place(StoredFile file, int position) {}
+
+    FileSet(Collection<StoredFile> unordered) {
+        files = unordered.stream()
+                .sorted(Comparator.comparingLong(file -> file.numbers().first()))
+                .toList();
+        firsts = new long[files.size()];
+        reaches = new long[files.size()];
+        for (int i = 0; i < firsts.length; i++) {
+            StoredFile file = files.get(i);
+            byPath.put(file.path(), file);
+            firsts[i] = file.numbers().first();
+            reaches[i] = Math.max(file.numbers().last(), i == 0 ? 0 : reaches[i - 1]);
+        }
+    }
+
+    /** In the order of their numbers. */
+    List<StoredFile> all() {
+        return files;
+    }
+
+    @Nullable
+    StoredFile get(String path) {
+        return byPath.get(path);
+    }
+
+    long liveRows() {
+        return files.stream().mapToLong(StoredFile::liveRows).sum();
+    }
+
+    /** Returns null unless the row is live. */
+    @Nullable
+    Place find(long number) {
+        int found = Arrays.binarySearch(firsts, number);
+        for (int i = found >= 0 ? found : -found - 2; i >= 0 && reaches[i] >= number; i--) {
+            StoredFile file = files.get(i);
+            int position = file.numbers().positionOf(number);
+            if (position >= 0) {
+                return file.deleted().contains(position) ? null : new Place(file, position);
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,146 @@
+package dev.silt.table.keyed;
+
+import dev.silt.core.error.UserError;
+import dev.silt.table.index.IndexStore;
+import dev.silt.table.index.IndexUpdate;
+import dev.silt.table.log.Commit;
+import dev.silt.table.log.OwnedLog;
+import dev.silt.table.log.Snapshot;
+import dev.silt.table.storage.TableFolder;
+import dev.silt.table.upkeep.LogUpkeep;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * A Delta table whose rows are found through an index, for its one writer. A commit adds files, marks the rows that they
+ * replace in deletion vectors, and only then moves the index. One thread at a time uses it.
+ */
+public final class KeyedTable implements AutoCloseable {
+    private final TableFolder folder;
+    private final Clock clock;
+    private final Executor helpers;
+    private final OwnedLog log;
+    private final RowIndex index;
+    private final Upkeep upkeep;
+
+    /**
+     * Opens the table, if there is one, and writes nothing to it.
+     *
+     * @param helpers runs short work that a commit waits for
+     * @param background runs upkeep
+     */
+    public KeyedTable(TableFolder folder, IndexStore indexes, Clock clock, Executor helpers, Executor background) {
+        this.folder = folder;
+        this.clock = clock;
+        this.helpers = helpers;
+        this.log = OwnedLog.open(folder, clock);
+        this.index = new RowIndex(folder, clock, indexes.open(folder.resolve("")));
+        this.upkeep = new Upkeep(this, new LogUpkeep(folder, clock), clock, background);
+    }
+
+    public TableFolder folder() {
+        return folder;
+    }
+
+    public Optional<Snapshot> snapshot() {
+        return log.snapshot();
+    }
+
+    public long nextVersion() {
+        return snapshot().map(Snapshot::version).orElse(-1L) + 1;
+    }
+
+    public RowIndex index() {
+        return index;
+    }
+
+    /** Returns whether others have committed; if so the index must follow before the next edit. */
+    public boolean refresh() {
+        return log.refresh();
+    }
+
+    /** Fences every earlier writer. */
+    public void claim() {
+        log.commit(new Commit("CLAIM"));
+    }
+
+    /** Removes every row, shown and hidden. */
+    public void empty(Commit commit) {
+        Snapshot table = snapshot().orElseThrow();
+        table.files().values().forEach(file -> commit.remove(file, true));
+        new Ledger(List.of()).recordIn(commit);
+        log.commit(commit);
+    }
+
+    /** Makes the ledger of an earlier version the current one. */
+    public void restoreLedger(Snapshot restored, Commit commit) {
+        Ledger ledger = Ledger.of(restored);
+        try {
+            for (String path : ledger.paths()) {
+                if (!folder.exists(path)) {
+                    throw new UserError(
+                            "The ledger of version " + restored.version() + " has been vacuumed",
+                            "Restore a later version, or rebuild the table with --full-refresh.");
+                }
+            }
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+        ledger.recordIn(commit);
+        log.commit(commit);
+    }
+
+    /** Starts an edit whose rows have these columns. */
+    public Edit edit(StructType schema, List<String> partitionColumns) {
+        return new Edit(
+                this,
+                rowFiles(schema, partitionColumns),
+                rowFiles(schema.add(ChangeType.COLUMN, DataTypes.StringType), partitionColumns),
+                helpers);
+    }
+
+    /** Reads some columns of the rows that the ledger has now. The action may edit the table. */
+    public void readLedger(StructType columns, Consumer<InternalRow> action) {
+        RowFiles rowFiles = rowFiles(columns, List.of());
+        index.files().all().stream()
+                .filter(StoredFile::isHidden)
+                .forEach(file -> rowFiles.read(file, (row, number) -> action.accept(row)));
+    }
+
+    /** Moves compaction, checkpoints and vacuum along. It may commit, and so may meet a conflict. */
+    public void advanceUpkeep() {
+        upkeep.advance();
+    }
+
+    public void completeUpkeep() {
+        upkeep.complete();
+    }
+
+    /** Call before the index follows other writers or is rebuilt. */
+    public void cancelUpkeep() {
+        upkeep.cancel();
+    }
+
+    RowFiles rowFiles(StructType schema, List<String> partitionColumns) {
+        return new RowFiles(folder, clock, schema, partitionColumns);
+    }
+
+    void commit(Commit commit, FileChanges changes, boolean dataChange, IndexUpdate update) {
+        FileSet after = changes.describe(folder, commit, dataChange);
+        index.committed(log.commit(commit), after, update);
+    }
+
+    @Override
+    public void close() {
+        upkeep.cancel();
+        index.close();
+    }
+}

@@ -1,0 +1,67 @@
+package dev.silt.table.keyed;
+
+import dev.silt.table.log.Commit;
+import dev.silt.table.log.DataFile;
+import dev.silt.table.log.DeletionVector;
+import dev.silt.table.log.Snapshot;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files that hold a table's hidden rows. They work like its data files, deletion vectors included, but are named by
+ * domain metadata, so no reader of the table sees them.
+ */
+record Ledger(List<Part> files) {
+    static final String DOMAIN = "silt.ledger";
+    static final String FOLDER = "_silt/ledger";
+
+    record Part(
+            String path, long size, long records, @Nullable DeletionVector deletionVector) {}
+
+    static boolean holds(DataFile file) {
+        return file.path().startsWith(FOLDER);
+    }
+
+    static Ledger of(Collection<StoredFile> stored) {
+        return new Ledger(stored.stream()
+                .filter(StoredFile::isHidden)
+                .map(StoredFile::file)
+                .map(file -> new Part(file.path(), file.size(), file.records(), file.deletionVector()))
+                .sorted(Comparator.comparing(Part::path))
+                .toList());
+    }
+
+    static Ledger of(Snapshot table) {
+        return Domains.read(table, DOMAIN, Ledger.class).orElse(new Ledger(List.of()));
+    }
+
+    List<DataFile> dataFiles() {
+        return files.stream()
+                .map(part -> {
+                    DataFile file = new DataFile(part.path, Map.of(), part.size, 0, part.records, null);
+                    return part.deletionVector == null ? file : file.withDeletionVector(part.deletionVector);
+                })
+                .toList();
+    }
+
+    /** Every file that must exist, vectors included. */
+    Set<String> paths() {
+        Set<String> paths = new HashSet<>();
+        for (Part part : files) {
+            paths.add(part.path);
+            if (part.deletionVector != null) {
+                paths.add(part.deletionVector.relativePath());
+            }
+        }
+        return paths;
+    }
+
+    void recordIn(Commit commit) {
+        commit.domain(DOMAIN, Domains.print(this));
+    }
+}
