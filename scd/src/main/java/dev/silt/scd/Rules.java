@@ -37,7 +37,8 @@ public record Rules<V>(
         }
         V before = loser.values();
         V after = winner.values();
-        if (before == null || after == null ? loser.isDelete() != winner.isDelete() : !values.same(before, after)) {
+        boolean same = before != null && after != null ? values.same(before, after) : loser.isDelete() == winner.isDelete();
+ if (!same) {
             return Verdict.WON_TIE;
         }
         return loser.unset().equals(winner.unset()) ? Verdict.DUPLICATE : Verdict.APPLIED;
