@@ -1,0 +1,21 @@
+package dev.silt.service.cli;
+
+import dev.silt.service.Console;
+import java.util.List;
+
+/** The exit statuses. */
+final class Exit {
+    static final int DONE = 0;
+    static final int FAILED = 1;
+    static final int REFUSED = 2;
+
+    private Exit() {}
+
+    static int after(List<String> failedTables, Console console) {
+        if (failedTables.isEmpty()) {
+            return DONE;
+        }
+        console.progress("Failed: " + String.join(", ", failedTables));
+        return FAILED;
+    }
+}

@@ -1,0 +1,49 @@
+package dev.silt.service.cli;
+
+import dev.silt.apply.flow.FlowCheck;
+import dev.silt.core.error.UserError;
+import dev.silt.service.Console;
+import dev.silt.spec.PipelineLoader;
+import dev.silt.spec.model.Pipeline;
+import dev.silt.spec.model.Table;
+import dev.silt.spec.option.Spelling;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** A command that works on a pipeline file. */
+abstract class PipelineCommand implements Callable<Integer> {
+    final Surroundings surroundings;
+    final Console console;
+
+    @Parameters(index = "0", paramLabel = "SPEC", description = "The pipeline file.")
+    Path file = Path.of("");
+
+    @Option(names = "--profile", paramLabel = "NAME", description = "Lays this profile over the file.")
+    @Nullable
+    String profile;
+
+    PipelineCommand(Surroundings surroundings) {
+        this.surroundings = surroundings;
+        this.console = surroundings.console();
+    }
+
+    Pipeline load() {
+        return PipelineLoader.load(file, profile, surroundings.environment());
+    }
+
+    Pipeline loadAndCheckExpressions() {
+        return PipelineLoader.load(file, profile, surroundings.environment(), FlowCheck::check);
+    }
+
+    Table table(Pipeline pipeline, String name) {
+        return pipeline.table(name.strip())
+                .orElseThrow(() -> new UserError(
+                        file + " has no table '" + name + "'",
+                        Spelling.suggest(
+                                name,
+                                pipeline.tables().stream().map(Table::name).toList())));
+    }
+}

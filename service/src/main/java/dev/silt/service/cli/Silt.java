@@ -1,0 +1,75 @@
+package dev.silt.service.cli;
+
+import dev.silt.core.error.UserError;
+import dev.silt.service.Console;
+import dev.silt.service.Failures;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The command line. */
+@Command(name = "silt", description = "Applies Kafka change streams to Delta tables.")
+public final class Silt {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Shows this help.")
+    boolean help;
+
+    private Silt() {}
+
+    public static void main(String[] arguments) {
+        Console console = new Console(
+                new PrintWriter(new FileOutputStream(FileDescriptor.out), false, StandardCharsets.UTF_8),
+                new PrintWriter(System.err, true, StandardCharsets.UTF_8));
+        int status = Exit.FAILED;
+        try {
+            status = execute(new Surroundings(console, System.getenv(), StopSignals::listen), arguments);
+        } catch (Error fatal) {
+            fatal.printStackTrace(console.err());
+        } finally {
+            // Libraries leave threads that would keep the process alive.
+            System.exit(status);
+        }
+    }
+
+    /** Runs one command and returns its exit status. */
+    public static int execute(Surroundings surroundings, String... arguments) {
+        Console console = surroundings.console();
+        try {
+            return new CommandLine(new Silt())
+                    .addSubcommand(new DemoCommand(surroundings))
+                    .addSubcommand(new InitCommand(console))
+                    .addSubcommand(new ValidateCommand(surroundings))
+                    .addSubcommand(new RunCommand(surroundings))
+                    .addSubcommand(new SqlCommand(surroundings))
+                    .addSubcommand(new StatusCommand(surroundings))
+                    .addSubcommand(new ResumeCommand(surroundings))
+                    .setOut(console.out())
+                    .setErr(console.err())
+                    .setExpandAtFiles(false)
+                    .setCaseInsensitiveEnumValuesAllowed(true)
+                    .setExecutionExceptionHandler(
+                            (failure, command, parsed) -> report(Failures.causeOf(failure), console))
+                    .execute(arguments);
+        } finally {
+            console.out().flush();
+            console.err().flush();
+        }
+    }
+
+    private static int report(Throwable failure, Console console) {
+        if (failure instanceof UserError) {
+            console.err().println(failure.getMessage());
+            return Exit.REFUSED;
+        }
+        failure.printStackTrace(console.err());
+        return Exit.FAILED;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.silt.service.cli;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import dev.silt.service.TextGrid;
+import dev.silt.service.status.StatusSurvey;
+import dev.silt.service.status.TableStatus;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "status", description = "Shows each table's state, rows, lag, last commit and last error.")
+final class StatusCommand extends PipelineCommand {
+    enum Layout {
+        TABLE,
+        JSON
+    }
+
+    @Option(names = "--format", paramLabel = "table|json", description = "How it is printed (default: table).")
+    Layout layout = Layout.TABLE;
+
+    StatusCommand(Surroundings surroundings) {
+        super(surroundings);
+    }
+
+    @Override
+    public Integer call() throws JsonProcessingException {
+        List<TableStatus> tables = new StatusSurvey(load(), console).take();
+        if (layout == Layout.JSON) {
+            ObjectMapper json = new ObjectMapper().setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE);
+            console.out().println(json.writerWithDefaultPrettyPrinter().writeValueAsString(Map.of("tables", tables)));
+        } else {
+            TextGrid.print(
+                    console,
+                    List.of("table", "state", "rows", "lag", "last commit"),
+                    tables.stream().map(StatusCommand::cells).toList());
+            tables.stream()
+                    .filter(table -> table.lastError() != null)
+                    .forEach(table ->
+                            console.out().printf("%nLast error of %s: %s%n", table.table(), table.lastError()));
+        }
+        return Exit.DONE;
+    }
+
+    private static List<String> cells(TableStatus status) {
+        return Stream.<@Nullable Object>of(
+                        status.table(), status.state(), status.rows(), status.lag(), status.lastCommit())
+                .map(value -> Objects.toString(value, "-"))
+                .toList();
+    }
+}

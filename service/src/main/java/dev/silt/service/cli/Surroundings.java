@@ -1,0 +1,14 @@
+package dev.silt.service.cli;
+
+import dev.silt.service.Console;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/**
+ * What a command has of the process around it.
+ *
+ * @param stopRequests called by a command that can stop cleanly; what it returns completes when it should
+ */
+public record Surroundings(
+        Console console, Map<String, String> environment, Supplier<CompletableFuture<Void>> stopRequests) {}

@@ -1,0 +1,103 @@
+package dev.silt.service.metrics;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.silt.apply.CommitReport;
+import dev.silt.core.error.UserError;
+import dev.silt.service.status.TableState;
+import dev.silt.spec.model.HttpSettings;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Serves {@code /metrics}, {@code /healthz} and {@code /readyz}. */
+public final class Monitoring implements AutoCloseable {
+    private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
+
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    // A client that stalls must not keep a probe waiting.
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final String host;
+    private final List<? extends TableGauges> tables;
+    private final HttpServer server;
+
+    public Monitoring(HttpSettings settings, List<? extends TableGauges> tables) {
+        this.host = settings.host();
+        this.tables = tables;
+        try {
+            server = bind(settings);
+        } catch (IOException failure) {
+            throw new UserError(
+                    "Silt cannot listen on " + host + ":" + settings.port() + ": " + failure.getMessage(),
+                    "Change http.host or http.port; port 0 takes any free one.",
+                    failure);
+        }
+        server.createContext("/", this::answer);
+        server.setExecutor(threads);
+        server.start();
+    }
+
+    /** Registers a table's metrics, and returns what must hear of its commits. */
+    public Consumer<CommitReport> meter(TableGauges table) {
+        return new TableMeters(registry, table);
+    }
+
+    public String address() {
+        return "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":"
+                + server.getAddress().getPort();
+    }
+
+    private static HttpServer bind(HttpSettings settings) throws IOException {
+        try {
+            return HttpServer.create(new InetSocketAddress(settings.host(), settings.port()), 0);
+        } catch (BindException taken) {
+            if (!settings.portIsDefault()) {
+                throw taken;
+            }
+            return HttpServer.create(new InetSocketAddress(settings.host(), 0), 0);
+        }
+    }
+
+    private void answer(HttpExchange exchange) throws IOException {
+        try (exchange) {
+            switch (exchange.getRequestURI().getPath()) {
+                case "/metrics" -> send(exchange, 200, registry.scrape());
+                case "/healthz" -> send(exchange, 200, "ok\n");
+                case "/readyz" -> {
+                    String waiting = tables.stream()
+                            .filter(table -> table.state() != TableState.RUNNING)
+                            .map(table -> table.name() + ": " + table.state() + "\n")
+                            .collect(Collectors.joining());
+                    send(exchange, waiting.isEmpty() ? 200 : 503, waiting.isEmpty() ? "ok\n" : waiting);
+                }
+                default -> send(exchange, 404, "Silt serves /metrics, /healthz and /readyz.\n");
+            }
+        }
+    }
+
+    private static void send(HttpExchange exchange, int status, String text) throws IOException {
+        exchange.getResponseHeaders().set("Content-Type", PROMETHEUS_TEXT);
+        if (exchange.getRequestMethod().equals("HEAD")) {
+            exchange.sendResponseHeaders(status, -1);
+            return;
+        }
+        byte[] body = text.getBytes(StandardCharsets.UTF_8);
+        exchange.sendResponseHeaders(status, body.length);
+        exchange.getResponseBody().write(body);
+    }
+
+    @Override
+    public void close() {
+        server.stop(0);
+        threads.shutdownNow();
+        registry.close();
+    }
+}

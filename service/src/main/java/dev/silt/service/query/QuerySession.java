@@ -1,0 +1,91 @@
+package dev.silt.service.query;
+
+import dev.silt.core.error.UserError;
+import dev.silt.service.Console;
+import dev.silt.spec.model.Pipeline;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.spark.SparkThrowable;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.SparkSession;
+
+/** Spark SQL over a pipeline's tables, by their names. */
+public final class QuerySession implements AutoCloseable {
+    private static final Pattern WORD = Pattern.compile("\\w+");
+
+    private final Pipeline pipeline;
+    private final WriteGuard guard = new WriteGuard();
+    private final SparkSession spark;
+
+    public QuerySession(Pipeline pipeline) {
+        this.pipeline = pipeline;
+        SparkSession.Builder builder = SparkSession.builder()
+                .appName(pipeline.name())
+                .master(pipeline.spark().master())
+                .withExtensions(guard::install);
+        SparkDefaults.of(pipeline).forEach(builder::config);
+        try {
+            spark = builder.getOrCreate();
+        } catch (Exception failure) { // Scala throws checked exceptions without declaring them.
+            throw new UserError(
+                    "Spark cannot start: " + failure.getMessage(), "Check spark.master and spark.properties.", failure);
+        }
+    }
+
+    /** Runs one statement and prints its result. */
+    public void print(String statement, boolean mayWrite, ResultFormat format, Console console) {
+        List<String> absent = new ArrayList<>();
+        try {
+            guard.allowWrites(true);
+            for (String table : tablesFor(statement)) {
+                if (!register(table)) {
+                    absent.add(table);
+                }
+            }
+            guard.allowWrites(mayWrite);
+            ResultPrinter.print(spark.sql(statement), format, console);
+        } catch (Exception failure) { // Scala throws checked exceptions without declaring them.
+            if (!(failure instanceof SparkThrowable)) {
+                throw failure;
+            }
+            String message = failure instanceof AnalysisException analysis
+                    ? analysis.getSimpleMessage()
+                    : String.valueOf(failure.getMessage());
+            String remedy = absent.isEmpty()
+                    ? "Correct the statement."
+                    : "Nothing has been written to " + String.join(" or ", absent) + " yet.";
+            throw new UserError(message.strip(), remedy, failure);
+        }
+    }
+
+    /** Registering a table reads its log, so only those that the statement can mean are registered. */
+    private List<String> tablesFor(String statement) {
+        Set<String> words = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        WORD.matcher(statement).results().forEach(word -> words.add(word.group()));
+        boolean namesIndirectly = words.contains("tables") || words.contains("identifier");
+        return pipeline.tables().stream()
+                .flatMap(table -> Stream.of(table.name(), table.quarantineName()))
+                .filter(name -> namesIndirectly || words.contains(name))
+                .toList();
+    }
+
+    private boolean register(String table) {
+        Path folder = pipeline.storage().resolve(table);
+        boolean exists = Files.isDirectory(folder.resolve("_delta_log"));
+        if (exists && !spark.catalog().tableExists("`" + table + "`")) {
+            spark.catalog().createTable("`" + table + "`", folder.toString(), "delta");
+        }
+        return exists;
+    }
+
+    @Override
+    public void close() {
+        spark.stop();
+    }
+}

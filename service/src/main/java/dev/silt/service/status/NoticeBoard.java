@@ -1,0 +1,140 @@
+package dev.silt.service.status;
+
+import dev.silt.core.error.UserError;
+import dev.silt.spec.model.Pipeline;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Each table's notice, in a file under the state folder. A run signs its notices with a number, and locks that byte of
+ * a shared file, so that a reader can tell whether it is still alive.
+ */
+public final class NoticeBoard {
+    private static final Logger LOG = LoggerFactory.getLogger(NoticeBoard.class);
+
+    private final Path folder;
+    private final Path lockFile;
+
+    public NoticeBoard(Pipeline pipeline) {
+        // Pipelines and profiles may share a state folder while their tables differ.
+        UUID storage = UUID.nameUUIDFromBytes(pipeline.storage().toString().getBytes(StandardCharsets.UTF_8));
+        folder = pipeline.stateDir().resolve("status").resolve(storage.toString());
+        lockFile = folder.resolve("runs.lock");
+    }
+
+    public Optional<Notice> read(String table) {
+        return load(table).map(fields -> {
+            TableState state = TableState.valueOf(fields.getProperty("state"));
+            String lag = fields.getProperty("lag");
+            return new Notice(
+                    state.isActive() && !isAlive(author(fields)) ? TableState.INTERRUPTED : state,
+                    lag == null ? null : Long.valueOf(lag),
+                    fields.getProperty("error"));
+        });
+    }
+
+    public Author join() {
+        try {
+            Files.createDirectories(folder);
+            return new Author(FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE));
+        } catch (IOException failure) {
+            throw new UserError(
+                    "The state folder cannot be used: " + failure,
+                    "Make it writable, or set state_dir to another one.",
+                    failure);
+        }
+    }
+
+    private Optional<Properties> load(String table) {
+        try (Reader text = Files.newBufferedReader(folder.resolve(table))) {
+            Properties fields = new Properties();
+            fields.load(text);
+            // A power cut can leave the file empty.
+            return Optional.of(fields).filter(read -> read.containsKey("run") && read.containsKey("state"));
+        } catch (NoSuchFileException absent) {
+            return Optional.empty();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    private static long author(Properties fields) {
+        return Long.parseLong(fields.getProperty("run"));
+    }
+
+    private boolean isAlive(long run) {
+        try (FileChannel probe = FileChannel.open(lockFile, StandardOpenOption.READ)) {
+            return probe.tryLock(run, 1, true) == null;
+        } catch (OverlappingFileLockException heldByThisProcess) {
+            return true;
+        } catch (IOException gone) {
+            return false;
+        }
+    }
+
+    /** One run's right to post. */
+    public final class Author implements AutoCloseable {
+        private final long run = ThreadLocalRandom.current().nextLong(Integer.MAX_VALUE);
+        private final FileChannel lock;
+
+        private Author(FileChannel lock) throws IOException {
+            this.lock = lock;
+            lock.lock(run, 1, false);
+        }
+
+        /** A table that another live run is writing stays that run's, until this one has opened it. */
+        public void post(String table, Notice notice) {
+            try {
+                boolean foreign = load(table)
+                        .filter(fields -> author(fields) != run
+                                && TableState.valueOf(fields.getProperty("state"))
+                                        .isActive())
+                        .filter(fields -> isAlive(author(fields)))
+                        .isPresent();
+                if (!foreign || notice.state() == TableState.RUNNING) {
+                    write(table, notice);
+                }
+            } catch (IOException | UncheckedIOException failure) {
+                LOG.warn("The status of {} cannot be recorded: {}", table, failure.toString());
+            }
+        }
+
+        private void write(String table, Notice notice) throws IOException {
+            Properties fields = new Properties();
+            fields.setProperty("run", Long.toString(run));
+            fields.setProperty("state", notice.state().name());
+            Optional.ofNullable(notice.lag()).ifPresent(lag -> fields.setProperty("lag", lag.toString()));
+            Optional.ofNullable(notice.lastError()).ifPresent(error -> fields.setProperty("error", error));
+            Path draft = Files.createDirectories(folder).resolve(table + "." + run);
+            try (Writer text = Files.newBufferedWriter(draft)) {
+                fields.store(text, null);
+            }
+            Files.move(draft, folder.resolve(table), StandardCopyOption.ATOMIC_MOVE);
+        }
+
+        @Override
+        public void close() {
+            try {
+                lock.close();
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
+            }
+        }
+    }
+}

@@ -1,0 +1,13 @@
+package dev.silt.service.status;
+
+import org.jspecify.annotations.Nullable;
+
+/** One line of {@code silt status}. A null is unknown, or has not happened. */
+public record TableStatus(
+        String table,
+        String state,
+        @Nullable Long rows,
+        @Nullable Long lag,
+        @Nullable Long version,
+        @Nullable String lastCommit,
+        @Nullable String lastError) {}
