@@ -26,5 +26,19 @@
       <groupId>dev.silt</groupId>
       <artifactId>silt-table</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-scd</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-table</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

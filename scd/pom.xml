@@ -8,4 +8,19 @@
   </parent>
   <artifactId>silt-scd</artifactId>
   <description>The rules: a key's timeline plus an event gives row changes</description>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -37,8 +37,7 @@ public record Rules<V>(
         }
         V before = loser.values();
         V after = winner.values();
-        boolean same = before != null && after != null ? values.same(before, after) : loser.isDelete() == winner.isDelete();
- if (!same) {
+        if (loser.isDelete() != winner.isDelete() || (before != null && after != null && !values.same(before, after))) {
             return Verdict.WON_TIE;
         }
         return loser.unset().equals(winner.unset()) ? Verdict.DUPLICATE : Verdict.APPLIED;

@@ -5,21 +5,21 @@ import java.util.Comparator;
 import java.util.List;
 
 /** The promise, computed the slow way from all events at once. */
-final class NaiveModel {
+public final class NaiveModel {
     private NaiveModel() {}
 
-    record Version(List<Integer> cells, Integer start, Integer end) {}
+    public record Version(List<Integer> cells, Integer start, Integer end) {}
 
-    static List<Version> table(List<Event> arrived, boolean history, int trackedCells) {
-        List<Event> sorted = new ArrayList<>(arrived);
-        sorted.sort(Comparator.comparingInt(Event::sequence));
+    public static List<Version> table(List<ModelEvent> arrived, boolean history, int trackedCells) {
+        List<ModelEvent> sorted = new ArrayList<>(arrived);
+        sorted.sort(Comparator.comparingInt(ModelEvent::sequence));
         List<Version> versions = new ArrayList<>();
         List<Integer> row = null;
         Version open = null;
         for (int i = 0; i < sorted.size(); i++) {
-            Event event = sorted.get(i);
-            row = event.kind() == Event.Kind.UPSERT ? merge(row, event) : null;
-            Event next = i + 1 < sorted.size() ? sorted.get(i + 1) : null;
+            ModelEvent event = sorted.get(i);
+            row = event.kind() == ModelEvent.Kind.UPSERT ? merge(row, event) : null;
+            ModelEvent next = i + 1 < sorted.size() ? sorted.get(i + 1) : null;
             if (next != null
                     && (next.sequence() == event.sequence()
                             || (event.transaction() != 0 && next.transaction() == event.transaction()))) {
@@ -45,7 +45,7 @@ final class NaiveModel {
         return versions;
     }
 
-    private static List<Integer> merge(List<Integer> row, Event event) {
+    private static List<Integer> merge(List<Integer> row, ModelEvent event) {
         List<Integer> merged = new ArrayList<>(event.cells());
         for (int cell = 0; event.partial() && row != null && cell < merged.size(); cell++) {
             if (merged.get(cell) == null) {

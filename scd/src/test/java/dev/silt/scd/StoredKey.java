@@ -39,18 +39,18 @@ final class StoredKey implements Values<List<Integer>> {
                         : ByteBuffer.allocate(4).putInt(transaction).array());
     }
 
-    List<Verdict> apply(Event... batch) {
+    List<Verdict> apply(ModelEvent... batch) {
         Arrays.stream(batch)
-                .filter(event -> event.kind() == Event.Kind.TRUNCATE)
+                .filter(event -> event.kind() == ModelEvent.Kind.TRUNCATE)
                 .forEach(event -> truncates.add(sequence(event.sequence(), event.transaction())));
         List<Verdict> verdicts = new ArrayList<>();
         revise(timeline -> Arrays.stream(batch).forEach(event -> verdicts.add(apply(timeline, event))));
         return verdicts;
     }
 
-    private static Verdict apply(Timeline<List<Integer>> timeline, Event event) {
+    private static Verdict apply(Timeline<List<Integer>> timeline, ModelEvent event) {
         Sequence sequence = sequence(event.sequence(), event.transaction());
-        if (event.kind() == Event.Kind.TRUNCATE) {
+        if (event.kind() == ModelEvent.Kind.TRUNCATE) {
             timeline.truncate(sequence);
             return Verdict.APPLIED;
         }
@@ -59,7 +59,7 @@ final class StoredKey implements Values<List<Integer>> {
                 .filter(cell -> event.partial() && event.cells().get(cell) == null)
                 .forEach(unset::set);
         return timeline.apply(
-                event.kind() == Event.Kind.DELETE
+                event.kind() == ModelEvent.Kind.DELETE
                         ? Entry.delete(sequence)
                         : Entry.upsert(sequence, event.cells(), unset));
     }

@@ -27,11 +27,11 @@ class TimelinePropertyTest {
     void anyOrderAndBatchingGivesTheModelsTable(boolean history, int tracked, boolean truncates, boolean partial) {
         for (int seed = 0; seed < SEEDS; seed++) {
             Random random = new Random(seed);
-            List<Event> feed = feed(random, truncates, partial, true);
+            List<ModelEvent> feed = feed(random, truncates, partial, true);
             StoredKey key = new StoredKey(history, tracked);
             for (int from = 0; from < feed.size(); ) {
                 int to = Math.min(feed.size(), from + 1 + random.nextInt(4));
-                assertThat(key.apply(feed.subList(from, to).toArray(Event[]::new)))
+                assertThat(key.apply(feed.subList(from, to).toArray(ModelEvent[]::new)))
                         .doesNotContain(Verdict.TOO_LATE);
                 assertThat(key.table())
                         .as("seed %d: %s", seed, feed.subList(0, to))
@@ -45,7 +45,8 @@ class TimelinePropertyTest {
     @MethodSource("combinations")
     void replayWritesNothing(boolean history, int tracked, boolean truncates, boolean partial) {
         for (int seed = 0; seed < SEEDS / 4; seed++) {
-            Event[] feed = feed(new Random(seed), truncates, partial, false).toArray(Event[]::new);
+            ModelEvent[] feed =
+                    feed(new Random(seed), truncates, partial, false).toArray(ModelEvent[]::new);
             StoredKey key = new StoredKey(history, tracked);
             key.apply(feed);
             long written = key.rowsWritten();
@@ -61,8 +62,8 @@ class TimelinePropertyTest {
         for (int seed = 0; seed < SEEDS * 3; seed++) {
             Random random = new Random(seed);
             StoredKey key = new StoredKey(history, tracked);
-            List<Event> accepted = new ArrayList<>();
-            for (Event event : feed(random, false, partial, false)) {
+            List<ModelEvent> accepted = new ArrayList<>();
+            for (ModelEvent event : feed(random, false, partial, false)) {
                 if (key.apply(event).contains(Verdict.TOO_LATE)) {
                     refused++;
                 } else {
@@ -79,20 +80,21 @@ class TimelinePropertyTest {
         assertThat(refused).isPositive();
     }
 
-    private static List<Event> feed(Random random, boolean truncates, boolean partial, boolean ties) {
-        List<Event> feed = new ArrayList<>();
+    private static List<ModelEvent> feed(Random random, boolean truncates, boolean partial, boolean ties) {
+        List<ModelEvent> feed = new ArrayList<>();
         boolean transactions = random.nextBoolean();
         int sequence = 0;
         for (int count = 1 + random.nextInt(12); count > 0; count--) {
             sequence += ties && random.nextInt(5) == 0 ? 0 : 1;
             int roll = random.nextInt(10);
-            Event.Kind kind =
-                    roll < 2 ? Event.Kind.DELETE : roll == 2 && truncates ? Event.Kind.TRUNCATE : Event.Kind.UPSERT;
+            ModelEvent.Kind kind = roll < 2
+                    ? ModelEvent.Kind.DELETE
+                    : roll == 2 && truncates ? ModelEvent.Kind.TRUNCATE : ModelEvent.Kind.UPSERT;
             List<Integer> cells = Stream.generate(() -> random.nextInt(3))
                     .limit(3)
                     .map(value -> value == 2 ? null : value)
                     .toList();
-            Event event = new Event(
+            ModelEvent event = new ModelEvent(
                     kind, sequence, transactions ? 1 + sequence / 3 : 0, cells, partial && random.nextInt(4) > 0);
             feed.addAll(Collections.nCopies(random.nextInt(6) == 0 ? 2 : 1, event));
         }

@@ -1,5 +1,7 @@
 package dev.silt.table.keyed;
 
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,7 +13,8 @@ import java.util.Optional;
 /** Silt's records in a table's domain metadata: JSON objects that carry the version of their format. */
 public final class Domains {
     private static final int FORMAT = 1;
-    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final ObjectMapper JSON =
+            new ObjectMapper().setVisibility(PropertyAccessor.IS_GETTER, Visibility.NONE);
 
     private Domains() {}
 

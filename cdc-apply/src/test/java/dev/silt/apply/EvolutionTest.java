@@ -1,0 +1,91 @@
+package dev.silt.apply;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.silt.core.change.Operation;
+import dev.silt.core.error.UserError;
+import dev.silt.table.log.DeltaLog;
+import dev.silt.table.storage.TableFolder;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class EvolutionTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void columnsAndKeysGrowUnderAHistoryEvenWithinABatch() {
+        try (Rig rig = Rig.of(folder, "id INT, v INT", "from: log, keys: id, scd_type: 2")) {
+            rig.logged(Operation.UPSERT, 1, 1, 10)
+                    .logged(Operation.UPSERT, 1, 2, 20)
+                    .commit()
+                    .stop();
+            rig.columns("id INT, v BIGINT, note STRING");
+            rig.logged(Operation.UPSERT, 2, 1, 10L, null)
+                    .logged(Operation.UPSERT, 3, 1, 1L << 40, "x")
+                    .commit()
+                    .logged(Operation.DELETE, 4, 2);
+            rig.columns("id BIGINT, v INT");
+            rig.logged(Operation.UPSERT, 5, 1L, 12).commit();
+            assertThat(rig.rows())
+                    .containsExactlyInAnyOrder(
+                            "1 10 null 1 3", "1 1099511627776 x 3 5", "1 12 null 5 null", "2 20 null 1 4");
+            assertThat(DeltaLog.latest(TableFolder.local(rig.path()))
+                            .orElseThrow()
+                            .schema()
+                            .fieldNames())
+                    .containsExactly("id", "v", "note", "__START_AT", "__END_AT", "__cdc");
+        }
+    }
+
+    @Test
+    void incompatibleTypeStopsTheTableWithTheRemedy() {
+        try (Rig rig = Rig.of(folder, "id INT, v INT", "from: log, keys: id")) {
+            rig.logged(Operation.UPSERT, 1, 1, 10).commit().columns("id INT, v STRING");
+            assertThatThrownBy(() -> rig.logged(Operation.UPSERT, 2, 1, "x").commit())
+                    .hasMessageContainingAll("offset 1", "Column v", "select");
+            assertThat(rig.rows()).containsExactly("1 10");
+        }
+    }
+
+    @Test
+    void newColumnsFailOrAreIgnoredOnRequest() {
+        try (Rig rig = Rig.of(folder, "id INT, s STRUCT<a: INT>", "from: log, keys: id, on_new_column: fail")) {
+            rig.logged(Operation.UPSERT, 1, 1, Rig.struct(1))
+                    .commit()
+                    .columns("id INT, s STRUCT<a: INT, b: INT>, extra INT");
+            assertThatThrownBy(() -> rig.logged(Operation.UPSERT, 2, 1, Rig.struct(2, 3), 4)
+                            .commit())
+                    .hasMessageContaining("on_new_column");
+            rig.define("apply_changes: {from: log, keys: id, on_new_column: ignore}");
+            assertThat(rig.commit().rows()).containsExactly("1 {2}");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "apply_changes: {from: rows, keys: v, sequence_by: seq} | has the keys [id]",
+                "apply_changes: {from: rows, keys: id, sequence_by: seq, scd_type: 2} | SCD type 1",
+                "apply_changes: {from: rows, keys: id, sequence_by: string(seq)} | sequenced by int",
+                "apply_changes: {from: log, keys: id} | sequenced by int",
+                "partition_by: v, apply_changes: {from: rows, keys: id, sequence_by: seq} | partitioned by []"
+            })
+    void changeOfMeaningNeedsAFullRefresh(String changed, String expected) {
+        try (Rig rig = Rig.of(folder, "id INT, v INT, seq INT", "from: rows, keys: id, sequence_by: seq")) {
+            rig.row(1, 1, 1).commit().stop().define(changed);
+            assertThatThrownBy(() -> rig.row(2, 2, 2).commit())
+                    .isInstanceOf(UserError.class)
+                    .hasMessageContainingAll(expected, "--full-refresh");
+            rig.start(OpenMode.FULL_REFRESH);
+            assertThat(rig.commit().stop().rows())
+                    .map(row -> row.substring(0, 5))
+                    .containsExactlyInAnyOrder("1 1 1", "2 2 2");
+        }
+    }
+}

@@ -1,0 +1,223 @@
+package dev.silt.apply;
+
+import dev.silt.core.change.Change;
+import dev.silt.core.change.ChangeSink;
+import dev.silt.core.change.Cursor;
+import dev.silt.core.change.LogPosition;
+import dev.silt.core.change.Operation;
+import dev.silt.core.change.RowShape;
+import dev.silt.core.change.SourceRecord;
+import dev.silt.spec.PipelineLoader;
+import dev.silt.spec.model.Table;
+import dev.silt.table.log.CommitSummary;
+import dev.silt.table.log.DeltaLog;
+import dev.silt.table.log.TestClock;
+import dev.silt.table.storage.TableFolder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.LongStream;
+import org.apache.commons.io.FileUtils;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** A pipeline with one table, {@code t}, fed from lists that stand in for topics and are read from its cursors. */
+final class Rig implements AutoCloseable {
+    final TestClock clock = new TestClock();
+    final List<CommitReport> reports = new CopyOnWriteArrayList<>();
+    UnaryOperator<TableFolder> storage = UnaryOperator.identity();
+    Path stateDir;
+
+    private final Path folder;
+    private final Map<String, List<Change>> topics = new LinkedHashMap<>();
+    private Table table;
+    private RowShape shape;
+    private Applier applier;
+    private TableApplier running;
+
+    /** @param definition the table's keys in YAML; its flows read {@code rows} (json) or {@code log} (debezium-json) */
+    Rig(Path folder, String columns, String definition) {
+        this.folder = folder;
+        this.stateDir = folder.resolve("state");
+        columns(columns);
+        define(definition);
+    }
+
+    static Rig of(Path folder, String columns, String flow) {
+        return new Rig(folder, columns, "apply_changes: {commit_interval: 1ms, " + flow + "}");
+    }
+
+    void columns(String ddl) {
+        shape = new RowShape(StructType.fromDDL(ddl), List.of());
+    }
+
+    void define(String definition) {
+        try {
+            Path file = Files.writeString(
+                    Files.createDirectories(folder).resolve("pipeline.yaml"), """
+                    name: test
+                    storage: lake
+                    sources:
+                      rows: {kafka: {topic: rows, format: json}}
+                      log: {kafka: {topic: log, format: debezium-json}}
+                    tables:
+                      t: {%s}
+                    """.formatted(definition));
+            table = PipelineLoader.load(file, null, Map.of()).tables().get(0);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    Path path() {
+        return folder.resolve("lake/t");
+    }
+
+    Rig row(Object... values) {
+        return send("t", Operation.UPSERT, null, 0, null, values);
+    }
+
+    Rig logged(Operation operation, long position, Object... values) {
+        return send("t", operation, new LogPosition(0, position, 0, 0, 0), position, null, values);
+    }
+
+    Rig send(
+            String flow,
+            Operation operation,
+            LogPosition position,
+            long commitMicros,
+            BitSet unchanged,
+            Object... values) {
+        List<Change> topic = topics.computeIfAbsent(flow, name -> new ArrayList<>());
+        SourceRecord record = new SourceRecord(
+                flow, 0, topic.size(), 1, null, Arrays.toString(values).getBytes(StandardCharsets.UTF_8));
+        topic.add(new Change(
+                shape,
+                struct(Arrays.copyOf(values, shape.schema().length())),
+                operation,
+                position,
+                commitMicros,
+                unchanged,
+                record));
+        return this;
+    }
+
+    static InternalRow struct(Object... values) {
+        return new GenericInternalRow(Arrays.stream(values)
+                .map(value -> value instanceof String text ? UTF8String.fromString(text) : value)
+                .toArray());
+    }
+
+    void start(OpenMode mode) {
+        applier = new Applier(
+                name -> storage.apply(TableFolder.local(folder.resolve("lake").resolve(name))), stateDir, clock);
+        try {
+            running = applier.open(table, mode, reports::add);
+        } catch (RuntimeException refused) {
+            close();
+            throw refused;
+        }
+    }
+
+    /** Delivers what the table has not committed as one run for each flow, and waits for the commit. */
+    Rig commit() {
+        if (running == null) {
+            start(OpenMode.CONTINUE);
+        }
+        topics.forEach((flow, topic) -> {
+            ChangeSink sink = running.sink(flow);
+            if (position(sink) < topic.size()) {
+                topic.subList(position(sink), topic.size()).forEach(sink::accept);
+                sink.advance(new Cursor("cluster", flow, "id", 0, 0, topic.size(), ""), 0);
+            }
+            await(() -> position(sink) == topic.size());
+        });
+        return this;
+    }
+
+    /** Waits for a condition, and throws the table's failure if it stops first. */
+    void await(BooleanSupplier condition) {
+        while (!condition.getAsBoolean()) {
+            if (running.stopped().isDone()) {
+                stop();
+                throw new IllegalStateException("The table stopped");
+            }
+            java.util.concurrent.locks.LockSupport.parkNanos(500_000);
+        }
+    }
+
+    private static int position(ChangeSink sink) {
+        return sink.committed().isEmpty() ? 0 : (int) sink.committed().get(0).nextOffset();
+    }
+
+    Rig stop() {
+        try {
+            if (running != null) {
+                running.finish().join();
+            }
+            return this;
+        } catch (CompletionException failed) {
+            throw failed.getCause() instanceof RuntimeException cause ? cause : failed;
+        } finally {
+            close();
+        }
+    }
+
+    Rig loseState() {
+        stop();
+        FileUtils.deleteQuietly(stateDir.toFile());
+        return this;
+    }
+
+    List<String> rows() {
+        return KernelRows.read(path());
+    }
+
+    List<String> quarantined() {
+        return KernelRows.read(folder.resolve("lake/t_quarantine"));
+    }
+
+    List<String> operations() {
+        TableFolder files = TableFolder.local(path());
+        return LongStream.rangeClosed(0, DeltaLog.latest(files).orElseThrow().version())
+                .mapToObj(
+                        version -> DeltaLog.commit(files, version).orElseThrow().operation())
+                .toList();
+    }
+
+    /** Sums a count over the table's log, where a commit stands exactly once. */
+    long recorded(Predicate<String> metric) {
+        TableFolder files = TableFolder.local(path());
+        return LongStream.rangeClosed(0, DeltaLog.latest(files).orElseThrow().version())
+                .mapToObj(version -> DeltaLog.commit(files, version).orElseThrow())
+                .filter(CommitSummary::bySilt)
+                .flatMap(commit -> commit.operationMetrics().entrySet().stream())
+                .filter(entry -> metric.test(entry.getKey()))
+                .mapToLong(entry -> Long.parseLong(entry.getValue()))
+                .sum();
+    }
+
+    @Override
+    public void close() {
+        if (applier != null) {
+            applier.close();
+        }
+        applier = null;
+        running = null;
+    }
+}
