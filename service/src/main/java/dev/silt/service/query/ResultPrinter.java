@@ -70,6 +70,10 @@ final class ResultPrinter {
                         .mapToObj(column -> Objects.toString(row.getString(column), "NULL"))
                         .toList())
                 .toList();
+        if (fields.length == 1 && rows.size() == 1 && rows.get(0).get(0).contains("\n")) {
+            // EXPLAIN and its like answer with a page of text in one cell.
+            rows = rows.get(0).get(0).lines().map(List::of).toList();
+        }
         TextGrid.print(
                 console,
                 Stream.of(fields).map(StructField::name).toList(),

@@ -57,6 +57,7 @@ class SqlTest extends Workspace {
                 .startsWith("id   text\n---  ------\n0    a\\x0ab\n")
                 .hasLineCount(1_002);
         assertThat(table.err()).contains("first 1000 rows");
+        assertThat(silt("sql", "EXPLAIN SELECT 1").exits(0).out().lines()).contains("== Physical Plan ==");
     }
 
     @Test
