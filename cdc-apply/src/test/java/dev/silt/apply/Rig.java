@@ -113,6 +113,7 @@ final class Rig implements AutoCloseable {
                 position,
                 commitMicros,
                 unchanged,
+                null,
                 record));
         return this;
     }

@@ -50,7 +50,7 @@ public record Silt(Path root) implements Contender {
         String pipeline =
                 PIPELINE.formatted(topic.bootstrapServers(), topic.name(), Order.SCHEMA, job.history() ? 2 : 1);
         if (job.pace() == Job.Pace.BATCHES) {
-            pipeline += "      max_batch_rows: " + Job.BATCH_MESSAGES + "\n";
+            pipeline += "      max_batch_rows: " + Job.BATCH_CHANGES + "\n";
         }
         String file =
                 Files.writeString(directory.resolve("pipeline.yaml"), pipeline).toString();

@@ -181,6 +181,6 @@ public record Workloads(
     }
 
     private static String inBatches(int changes) {
-        return "%s changes in batches of %s".formatted(Units.count(changes), Units.count(Job.BATCH_MESSAGES));
+        return "%s changes in batches of %s".formatted(Units.count(changes), Units.count(Job.BATCH_CHANGES));
     }
 }

@@ -92,7 +92,7 @@ public final class Event {
         return Rejection.of(flow, new BadRecord(record, reason));
     }
 
-    SourceRecord record() {
+    public SourceRecord record() {
         return record;
     }
 

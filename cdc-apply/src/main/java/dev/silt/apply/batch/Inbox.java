@@ -41,9 +41,8 @@ public final class Inbox {
     }
 
     public synchronized int room() {
-        return closed || memory.isSpent() || open.bytes() >= memory.batchLimit()
-                ? 0
-                : Math.max(0, maxRows - open.size());
+        boolean full = memory.isSpent() || open.bytes() >= memory.batchLimit();
+        return (closed || full) ? 0 : Math.max(0, maxRows - open.size());
     }
 
     public synchronized void receive(String flow, Batch run, Cursor cursor, long backlog) {
@@ -70,7 +69,7 @@ public final class Inbox {
         if (closed || (open.size() > 0 && room() == 0)) {
             return true;
         }
-        return open.size() > 0 || hasNewPartition
+        return (open.size() > 0 || hasNewPartition)
                 ? pace.isDue(now(), firstMillis, open.size(), backlog())
                 : now() - firstMillis >= IDLE_MILLIS;
     }

@@ -24,6 +24,7 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the changes of one shape into events in one layout of the table. It serves one thread. */
 final class EventMaker {
@@ -39,6 +40,7 @@ final class EventMaker {
 
     private final int[] skippingNulls;
     private final boolean skipsNulls;
+    private final boolean keyCanChange;
     private final int[] textPartitions;
 
     EventMaker(ApplyChanges flow, FlowPlan plan, Layout layout) {
@@ -65,6 +67,7 @@ final class EventMaker {
                 .toList());
         sequencer = plan.newSequencer();
         keys = layout.newKeyCodec();
+        keyCanChange = plan.keyCanChangeInAnUpdate();
         skipsNulls = !flow.ignoreNullUpdates().equals(ColumnChoice.NONE);
         skippingNulls = layout.ordinalsOf(flow.ignoreNullUpdates()).stream().toArray();
         textPartitions = layout.ordinalsOf(ColumnChoice.only(layout.partitionColumns())).stream()
@@ -98,6 +101,20 @@ final class EventMaker {
         Entry<Image> entry =
                 leavesRow ? Entry.upsert(sequence, image(row), unset(row, unchanged)) : Entry.delete(sequence);
         return new Event(key, entry, operation, layout, flow, record);
+    }
+
+    boolean keyCanChangeInAnUpdate() {
+        return keyCanChange;
+    }
+
+    /** The delete of the key that a row had before an update, unless it still has it or the old row does not say. */
+    @Nullable
+    Event departure(Change oldRow, Event update) {
+        byte[] key = keys.of(keyOnly.apply(plan.selection().apply(oldRow)));
+        if (key == null || Arrays.equals(key, update.key())) {
+            return null;
+        }
+        return new Event(key, Entry.delete(update.entry().sequence()), Operation.DELETE, layout, flow, update.record());
     }
 
     private Image image(UnsafeRow row) {

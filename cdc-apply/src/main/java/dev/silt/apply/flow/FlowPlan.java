@@ -173,6 +173,14 @@ final class FlowPlan {
                 : Optional.ofNullable(untyped);
     }
 
+    /** Debezium sends a change of the message key as a delete and an insert, but a change of any other key as an update. */
+    boolean keyCanChangeInAnUpdate() {
+        ColumnChoice inMessageKey =
+                ColumnChoice.only(shape.keyColumns().stream().map(this::renamed).toList());
+        ColumnChoice computed = ColumnChoice.only(List.copyOf(flow.select().keySet()));
+        return !keys.stream().allMatch(key -> inMessageKey.includes(key) && !computed.includes(key));
+    }
+
     /** The columns that the table keeps. */
     StructType columns() {
         return new StructType(Arrays.stream(selection.schema().fields())

@@ -1,5 +1,7 @@
 package dev.silt.apply.flow;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.silt.apply.batch.Batch;
 import dev.silt.apply.batch.Event;
 import dev.silt.apply.batch.Inbox;
@@ -14,6 +16,7 @@ import dev.silt.core.change.Cursor;
 import dev.silt.core.change.Operation;
 import dev.silt.core.change.RowShape;
 import dev.silt.core.change.SourceRecord;
+import dev.silt.core.change.UndecodableRow;
 import dev.silt.core.error.UserError;
 import dev.silt.core.expression.EvaluationError;
 import dev.silt.spec.model.ApplyChanges;
@@ -22,7 +25,6 @@ import dev.silt.spec.model.Problem;
 import dev.silt.spec.model.Table;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -42,7 +44,7 @@ public final class FlowSink implements ChangeSink {
     private final Evolution evolution;
     private final Inbox inbox;
     private final Supplier<List<Cursor>> committed;
-    private final Map<RowShape, FlowPlan> plans = new IdentityHashMap<>();
+    private final IdentityHashMap<RowShape, FlowPlan> plans = new IdentityHashMap<>();
     private final ByteWriter scratch = new ByteWriter();
     private @Nullable RowShape shape;
     private @Nullable EventMaker maker;
@@ -110,8 +112,19 @@ public final class FlowSink implements ChangeSink {
             return;
         }
         try {
-            run.add(toEvent(change), change.commitMicros());
-        } catch (Unusable | EvaluationError bad) {
+            Event event = toEvent(change);
+            Supplier<Change> oldRow = change.oldRow();
+            if (oldRow != null
+                    && event.operation() == Operation.UPSERT
+                    && requireNonNull(maker).keyCanChangeInAnUpdate()) {
+                Change old = oldRow.get();
+                Event departure = makerFor(old.shape()).departure(old, event);
+                if (departure != null) {
+                    run.add(departure, change.commitMicros());
+                }
+            }
+            run.add(event, change.commitMicros());
+        } catch (Unusable | EvaluationError | UndecodableRow bad) {
             reject(new BadRecord(change.record(), String.valueOf(bad.getMessage())));
         } catch (UserError mistake) {
             fail(new UserError("At " + change.record().place(), String.valueOf(mistake.getMessage())));
@@ -128,10 +141,7 @@ public final class FlowSink implements ChangeSink {
             // It has no columns, and may come before any message that has.
             return Event.truncate(Sequencer.inLog(change, table.history().scdType() == 2, scratch), flow, record);
         }
-        EventMaker current = maker;
-        if (current == null || !isSame(change.shape(), shape) || !isSame(current.layout(), evolution.current())) {
-            current = bind(change.shape());
-        }
+        EventMaker current = makerFor(change.shape());
         Event event = current.make(change, record);
         if (!event.entry().unset().isEmpty() && !current.layout().definition().partial()) {
             evolution.expectPartialEvents();
@@ -139,8 +149,10 @@ public final class FlowSink implements ChangeSink {
         return event;
     }
 
-    private static boolean isSame(Object left, @Nullable Object right) {
-        return left == right;
+    @SuppressWarnings("ReferenceEquality") // A source keeps one shape object for as long as its columns stay the same.
+    private EventMaker makerFor(RowShape next) {
+        EventMaker current = maker;
+        return current != null && next == shape && current.layout() == evolution.current() ? current : bind(next);
     }
 
     private EventMaker bind(RowShape next) {

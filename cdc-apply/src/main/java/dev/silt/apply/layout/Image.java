@@ -32,6 +32,6 @@ public final class Image {
     }
 
     boolean isSameAs(Image other) {
-        return row != null && other.row != null ? row.equals(other.row) : digest() == other.digest();
+        return (row != null && other.row != null) ? row.equals(other.row) : digest() == other.digest();
     }
 }

@@ -106,7 +106,7 @@ final class OwnedTable {
         return requireNonNull(codec);
     }
 
-    /** @return the bytes of earlier deletions that the commit wrote again */
+    /** Returns how many bytes of earlier deletions the commit wrote again. */
     long commit(Pass pass, Commit commit, Progress reached) {
         Layout layout = codec().layout();
         if (table.snapshot().isEmpty() || (layout.isKnown() && !layout.equals(definedAs))) {

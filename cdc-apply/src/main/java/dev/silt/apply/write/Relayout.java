@@ -11,7 +11,7 @@ import dev.silt.core.expression.EvaluationError;
 import dev.silt.core.expression.Projection;
 import dev.silt.scd.Entry;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -20,7 +20,7 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 final class Relayout {
     private final EntryCodec codec;
     private final Layout target;
-    private final Map<Layout, Projection> conversions = new IdentityHashMap<>();
+    private final Map<Layout, Projection> conversions = new HashMap<>();
 
     Relayout(EntryCodec codec) {
         this.codec = codec;

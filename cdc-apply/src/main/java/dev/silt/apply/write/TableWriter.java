@@ -66,7 +66,7 @@ public final class TableWriter implements AutoCloseable {
         return table.progress().flows();
     }
 
-    /** @return the bytes of earlier deletions that the commit wrote again */
+    /** Returns how many bytes of earlier deletions the commit wrote again. */
     public long write(Batch batch) {
         rewrittenBytes = 0;
         if (batch.size() > 0 || !table.progress().advanced(batch.cursors()).equals(table.progress())) {

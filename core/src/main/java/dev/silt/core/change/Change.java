@@ -1,6 +1,7 @@
 package dev.silt.core.change;
 
 import java.util.BitSet;
+import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param position null when the message has none, so that arrival order decides
  * @param commitMicros when the source committed the change, or else the message's own time
  * @param unchanged the columns whose values the source did not send again; they are null in {@code row}
+ *
+ * @param oldRow decodes the row as it was before an update, where the message has it; it may throw {@link UndecodableRow}
  */
 public record Change(
         RowShape shape,
@@ -20,4 +23,5 @@ public record Change(
         @Nullable LogPosition position,
         long commitMicros,
         @Nullable BitSet unchanged,
+        @Nullable Supplier<Change> oldRow,
         SourceRecord record) {}

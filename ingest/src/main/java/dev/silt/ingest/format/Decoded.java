@@ -12,6 +12,8 @@ import dev.silt.ingest.order.SourcePosition;
 import dev.silt.ingest.value.RowValues;
 import java.util.BitSet;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What one message means. It is the same for every flow, each of which brings its own memory of the partition. */
 public sealed interface Decoded {
@@ -20,7 +22,8 @@ public sealed interface Decoded {
     void deliver(ChangeSink sink, PartitionMemory memory);
 
     /** A change to a row, or to all of them. */
-    record Event(RowShape shape, Content content, SourceRecord record) implements Decoded {
+    record Event(RowShape shape, Content content, @Nullable Supplier<Change> oldRow, SourceRecord record)
+            implements Decoded {
         @Override
         public void deliver(ChangeSink sink, PartitionMemory memory) {
             SourcePosition given = content.position();
@@ -35,8 +38,8 @@ public sealed interface Decoded {
             long commitMicros = content.commitMicros() > 0
                     ? content.commitMicros()
                     : TimeUnit.MILLISECONDS.toMicros(Math.max(0, record.timestampMillis()));
-            sink.accept(
-                    new Change(shape, values.row(), content.operation(), position, commitMicros, unchanged, record));
+            sink.accept(new Change(
+                    shape, values.row(), content.operation(), position, commitMicros, unchanged, oldRow, record));
         }
     }
 

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.silt.core.change.BadRecord;
+import dev.silt.core.change.Change;
 import dev.silt.core.change.Operation;
 import dev.silt.core.change.SourceRecord;
+import dev.silt.core.change.UndecodableRow;
 import dev.silt.ingest.json.BadMessage;
 import dev.silt.ingest.json.Document;
 import dev.silt.ingest.json.JsonInput;
@@ -107,7 +109,8 @@ final class MessageDecoder {
         }
         Layouts.Fitted fitted = layouts.fit(
                 sawRow ? lastRowSchema : key.schema(), rows -> contentOf(Operation.DELETE, key, rows.forKeys()));
-        return new Decoded.Event(fitted.layout().shapeWith(keys.names()), requireNonNull(fitted.content()), record);
+        return new Decoded.Event(
+                fitted.layout().shapeWith(keys.names()), requireNonNull(fitted.content()), null, record);
     }
 
     private Decoded event(
@@ -121,7 +124,34 @@ final class MessageDecoder {
             lastRowSchema = rowSchema;
             sawRow = true;
         }
-        return new Decoded.Event(fitted.layout().shapeWith(lastKeyNames), content, record);
+        Document before = content.operation() == Operation.UPSERT ? envelopes.before() : null;
+        List<String> keyNames = lastKeyNames;
+        return new Decoded.Event(
+                fitted.layout().shapeWith(keyNames),
+                content,
+                before == null ? null : () -> oldRow(record, before, rowSchema, keyNames),
+                record);
+    }
+
+    /** Decoded only on request, since few flows need it and it would double the work. */
+    private Change oldRow(SourceRecord record, Document before, @Nullable JsonNode rowSchema, List<String> keyNames) {
+        try {
+            Layouts.Fitted fitted = layouts.fit(rowSchema, rows -> contentOf(Operation.DELETE, before, rows));
+            return new Change(
+                    fitted.layout().shapeWith(keyNames),
+                    requireNonNull(fitted.content()).values().row(),
+                    Operation.DELETE,
+                    null,
+                    0,
+                    null,
+                    null,
+                    record);
+        } catch (BadMessage misfit) {
+            throw new UndecodableRow("in before, " + misfit.reason());
+        } catch (IOException malformed) {
+            throw new UndecodableRow(
+                    "in before, " + JsonInput.explain(malformed).reason());
+        }
     }
 
     private static Content contentOf(Operation operation, Document row, RowReader rows) throws IOException {

@@ -6,6 +6,7 @@ import dev.silt.table.keyed.RowFiles.Destination;
 import dev.silt.table.log.Commit;
 import dev.silt.table.log.DataFile;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,7 @@ public final class Edit implements AutoCloseable {
     private final Map<Map<String, @Nullable String>, Rows> shown = new HashMap<>();
     private final Map<Map<String, @Nullable String>, List<InternalRow>> feed = new HashMap<>();
     private final List<Change> droppedKeys = new ArrayList<>();
+    private final Map<ChangeType, InternalRow> typeColumns = new EnumMap<>(ChangeType.class);
     private Rows hidden = new Rows();
     private LongStream.Builder removed = LongStream.builder();
     private long heldBytes;
@@ -69,7 +71,7 @@ public final class Edit implements AutoCloseable {
         empty = false;
     }
 
-    /** @param indexKey null when an added row takes over the key */
+    /** Removes a row, and its index key unless that is null because an added row takes it over. */
     public void remove(long number, byte @Nullable [] indexKey) {
         removed.add(number);
         if (indexKey != null) {
@@ -82,7 +84,7 @@ public final class Edit implements AutoCloseable {
     /** Adds a row to the change feed. */
     public void publish(InternalRow row, ChangeType type, int rowBytes) {
         feed.computeIfAbsent(rowFiles.partitionOf(row), partition -> new ArrayList<>())
-                .add(new JoinedRow(row, type.column()));
+                .add(new JoinedRow(row, typeColumns.computeIfAbsent(type, ChangeType::column)));
         onlyInserts &= type == ChangeType.INSERT;
         heldBytes += rowBytes + ROW_OVERHEAD_BYTES;
     }

@@ -43,15 +43,12 @@ final class IndexNotes {
     private IndexNotes() {}
 
     static Optional<Stamp> stamp(KeyIndex index) {
-        return Optional.ofNullable(index.get(STAMP))
-                .map(ByteBuffer::wrap)
-                .map(bytes -> new Stamp(
-                        new String(
-                                bytes.array(), 4 * Long.BYTES, bytes.limit() - 4 * Long.BYTES, StandardCharsets.UTF_8),
-                        bytes.getLong(),
-                        bytes.getLong(),
-                        bytes.getLong(),
-                        bytes.getLong()));
+        return Optional.ofNullable(index.get(STAMP)).map(stored -> {
+            ByteBuffer bytes = ByteBuffer.wrap(stored);
+            String identity =
+                    new String(stored, 4 * Long.BYTES, stored.length - 4 * Long.BYTES, StandardCharsets.UTF_8);
+            return new Stamp(identity, bytes.getLong(), bytes.getLong(), bytes.getLong(), bytes.getLong());
+        });
     }
 
     static Change noStamp() {

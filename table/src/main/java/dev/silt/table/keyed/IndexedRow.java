@@ -22,7 +22,7 @@ public record IndexedRow(byte[] key, byte[] value) {
 
     IndexUpdate.Change numbered(long number) {
         for (int i = 0; i < NUMBER_BYTES; i++) {
-            value[i] = (byte) (number >>> 8 * (NUMBER_BYTES - 1 - i));
+            value[i] = (byte) (number >>> (8 * (NUMBER_BYTES - 1 - i)));
         }
         return new IndexUpdate.Change(key, value);
     }
