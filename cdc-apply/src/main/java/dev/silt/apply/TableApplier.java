@@ -41,7 +41,7 @@ public final class TableApplier {
     TableApplier(Table table, TableWriter writer, MemoryBudget memory, Executor threads) {
         this.writer = writer;
         this.threads = threads;
-        this.inbox = new Inbox(table.batchLimits(), memory, writer.cursors(), this::wake);
+        this.inbox = new Inbox(table.batchLimits(), memory, this::wake);
         for (ApplyChanges flow : table.flows()) {
             sinks.put(
                     flow.name(),

@@ -21,7 +21,9 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -126,6 +128,40 @@ class FaultTest {
             first.logged(Operation.UPSERT, 1, 1).commit();
             assertThatThrownBy(second::commit).isInstanceOf(UserError.class).hasMessageContaining("its own state_dir");
             assertThat(first.logged(Operation.UPSERT, 2, 2).commit().rows()).containsExactlyInAnyOrder("1", "2");
+        }
+    }
+
+    /** The copy of the state folder is what a kill would leave when the index has taken some of the rows it lacked. */
+    @Test
+    void deathWhileTheIndexCatchesUpLeavesNoFalseIndex() throws IOException {
+        Path old = folder.resolve("old");
+        Path killed = folder.resolve("killed");
+        try (Rig rig = Rig.of(folder, "id INT, v STRING", "from: log, keys: id, scd_type: 2")) {
+            rig.logged(Operation.UPSERT, 1, -1, "").commit().stop();
+            FileUtils.copyDirectory(rig.stateDir.toFile(), old.toFile());
+            IntStream.range(0, 40_000).forEach(id -> rig.logged(Operation.UPSERT, 2, id, "x".repeat(1000)));
+            rig.commit();
+            IntStream.range(50_000, 90_000).forEach(id -> rig.logged(Operation.UPSERT, 2, id, "x".repeat(1000)));
+            rig.commit().stop();
+            rig.stateDir = old;
+            rig.storage = files -> InterceptedFolder.of(
+                    files,
+                    (method, path) -> {
+                        if (path.endsWith(".parquet")
+                                && FileUtils.sizeOfDirectory(old.toFile()) > 20_000_000
+                                && !Files.exists(killed)) {
+                            FileUtils.copyDirectory(old.toFile(), killed.toFile());
+                        }
+                    },
+                    Hook.NONE);
+            rig.commit().stop();
+
+            assertThat(killed).exists();
+            rig.stateDir = killed;
+            assertThat(rig.logged(Operation.UPSERT, 4, 7, "y").commit().stop().reports)
+                    .last()
+                    .extracting(CommitReport::rows)
+                    .isEqualTo(80_002L);
         }
     }
 

@@ -7,6 +7,7 @@ import dev.silt.core.change.LogPosition;
 import dev.silt.core.change.Operation;
 import dev.silt.core.error.UserError;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -65,6 +66,49 @@ class FlowTest {
             assertThatThrownBy(rig::commit)
                     .hasMessageContaining("offset 2")
                     .hasMessageContaining("REPLICA IDENTITY FULL");
+        }
+    }
+
+    @Test
+    void rowFilterNeverDecidesOrRestoresOnAMissingValue() {
+        try (Rig rig = Rig.of(
+                folder,
+                "id INT, region STRING, body STRING",
+                "from: log, keys: id, where: region = 'EU', ignore_null_updates: [region], on_bad_record: quarantine")) {
+            rig.logged(Operation.UPSERT, 1, 1, "EU", "a")
+                    .logged(Operation.UPSERT, 2, 1, null, "b")
+                    .logged(Operation.UPSERT, 3, 2, "US", "c")
+                    .commit();
+            rig.send(
+                            "t",
+                            Operation.UPSERT,
+                            new LogPosition(0, 4, 0, 0, 0),
+                            4,
+                            BitSet.valueOf(new long[] {0b100}),
+                            2,
+                            "EU",
+                            null)
+                    .commit();
+            assertThat(rig.rows()).containsExactly("1 EU a");
+            assertThat(rig.quarantined())
+                    .satisfiesExactlyInAnyOrder(
+                            row -> assertThat(row).contains("`where` reads region"),
+                            row -> assertThat(row).contains("back into `where`"));
+        }
+    }
+
+    @Test
+    void binaryKeysAreFoundWhateverTheirBytes() {
+        try (Rig rig = Rig.of(folder, "id BINARY, v INT", "from: log, keys: id, scd_type: 2")) {
+            byte[][] keys = {{}, {0}, {1, -1}, {-1}, {-1, -1}};
+            for (int position : new int[] {3, 5, 1}) {
+                Arrays.stream(keys).forEach(key -> rig.logged(Operation.UPSERT, position, key, position));
+                rig.commit();
+            }
+            assertThat(rig.rows())
+                    .map(row -> row.substring(row.indexOf(' ') + 1))
+                    .hasSize(3 * keys.length)
+                    .containsOnly("1 1 3", "3 3 5", "5 5 null");
         }
     }
 

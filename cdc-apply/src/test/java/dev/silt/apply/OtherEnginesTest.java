@@ -7,6 +7,7 @@ import dev.silt.core.change.Operation;
 import dev.silt.table.SharedSpark;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -140,6 +141,23 @@ class OtherEnginesTest {
                     .commit();
             rig.loseState().logged(Operation.UPSERT, 4, 4, 40, 4).commit().stop();
             assertThat(sparkRows(rig)).containsExactlyInAnyOrder("1 11 7 null", "2 21 2 null", "3 31 3 null");
+        }
+    }
+
+    @Test
+    void maskedValueDoesNotReturnWhenHistoryIsVisitedAgain() {
+        try (Rig rig = Rig.of(folder, "id INT, v INT", "from: log, keys: id, scd_type: 2")) {
+            rig.logged(Operation.UPSERT, 5, 1, 7)
+                    .logged(Operation.UPSERT, 8, 1, 7)
+                    .logged(Operation.UPSERT, 10, 1, 7)
+                    .logged(Operation.UPSERT, 11, 2, 2)
+                    .commit()
+                    .stop();
+            sql(rig, "UPDATE $t SET v = 0 WHERE id = 1");
+            sql(rig, "DELETE FROM $t WHERE id = 2");
+            rig.clock.advance(Duration.ofDays(8));
+            assertThat(rig.logged(Operation.UPSERT, 2, 1, 3).commit().stop().rows())
+                    .containsExactlyInAnyOrder("1 3 2 5", "1 0 5 null");
         }
     }
 

@@ -131,6 +131,11 @@ public final class RecordingSink implements ChangeSink {
     }
 
     @Override
+    public synchronized void begin(List<Cursor> starts, long remaining) {
+        starts.forEach(cursor -> advance(cursor, remaining));
+    }
+
+    @Override
     public synchronized void fail(RuntimeException cause) {
         failure = cause;
         open = false;

@@ -43,6 +43,10 @@ public record Entry<V>(
         return row != UNSAVED;
     }
 
+    boolean isDeleteBefore(Sequence event) {
+        return isDelete() && (event.isByArrival() || !event.isBefore(sequence));
+    }
+
     Entry<V> at(Sequence changed) {
         return new Entry<>(changed, values, unset, provenance, placement, UNSAVED, 0);
     }

@@ -31,6 +31,10 @@ final class Forgetting {
                 kept.set(kept.size() - 1, previous.placed(previous.placement().with(Placement.BEFORE_GAP)));
             }
         }
+        Entry<V> last = kept.isEmpty() ? null : kept.get(kept.size() - 1);
+        if (last != null && last.placement().has(Placement.PAST)) {
+            kept.set(kept.size() - 1, last.placed(last.placement().without(Placement.PAST)));
+        }
         return kept;
     }
 

@@ -22,6 +22,8 @@ final class HistoryTimeline<V> implements Timeline<V> {
 
     private boolean anchored;
     private boolean hasGaps;
+    /** Forgetting changes no version, so its result is stored as it is. */
+    private boolean derives = true;
 
     HistoryTimeline(Rules<V> rules, @Nullable Entry<V> last, Iterator<Entry<V>> older) {
         this.rules = rules;
@@ -141,7 +143,13 @@ final class HistoryTimeline<V> implements Timeline<V> {
         reachBefore(Sequence.LOWEST);
         List<Entry<V>> dropped = new ArrayList<>();
         window = Forgetting.without(window, expired, dropped);
+        derives = false;
         return dropped;
+    }
+
+    @Override
+    public boolean isDeletedBefore(Sequence sequence) {
+        return !window.isEmpty() && window.get(window.size() - 1).isDeleteBefore(sequence);
     }
 
     @Override
@@ -149,7 +157,7 @@ final class HistoryTimeline<V> implements Timeline<V> {
         List<Entry<V>> added = new ArrayList<>(window.size());
         List<Entry<V>> removed = new ArrayList<>(stored.size());
         int next = stored.size() - 1;
-        for (Entry<V> entry : Versions.derive(rules, window, anchored)) {
+        for (Entry<V> entry : derives ? Versions.derive(rules, window, anchored) : window) {
             if (!entry.isSaved()) {
                 added.add(entry);
                 continue;

@@ -157,6 +157,11 @@ final class LatestTimeline<V> implements Timeline<V> {
     }
 
     @Override
+    public boolean isDeletedBefore(Sequence sequence) {
+        return current != null && current.isDeleteBefore(sequence);
+    }
+
+    @Override
     public Revision<V> revision() {
         Entry<V> last = current;
         if (last != null && last.isSaved()) {

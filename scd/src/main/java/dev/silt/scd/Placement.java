@@ -30,6 +30,10 @@ public record Placement(int marks, byte @Nullable [] start, byte @Nullable [] en
         return (marks & mark) != 0;
     }
 
+    Placement without(int removed) {
+        return new Placement(marks & ~removed, start, end);
+    }
+
     Placement with(int added) {
         return new Placement(marks | added, start, end);
     }

@@ -20,9 +20,14 @@ public interface Timeline<V> {
     /**
      * Drops those expired hidden entries that the table does not depend on.
      *
+     * <p>No other change may go into the same revision.
+     *
      * @return the dropped entries
      */
     List<Entry<V>> forget(Predicate<Entry<V>> expired);
+
+    /** Whether the last that is known of the key is a delete before this sequence. */
+    boolean isDeletedBefore(Sequence sequence);
 
     Revision<V> revision();
 }

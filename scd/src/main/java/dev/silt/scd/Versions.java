@@ -16,6 +16,8 @@ final class Versions<V> {
     private @Nullable V inherited;
     /** The index of the newest entry of the version that has not ended, or -1. */
     private int open = -1;
+    /** That entry as it is stored, if nothing about its values has changed. */
+    private @Nullable Entry<V> settledOpen;
 
     private Versions(Rules<V> rules, int size) {
         this.rules = rules;
@@ -55,7 +57,9 @@ final class Versions<V> {
         Sequence truncate = rules.truncates().between(sequence, next);
         byte[] start = null;
         if (!sequence.isAtomicWith(truncate != null ? truncate : next)) {
-            start = anchor ? entry.placement().start() : startOfVersion(values);
+            boolean settled = isSettled(entry, values);
+            start = anchor ? entry.placement().start() : startOfVersion(values, settled);
+            settledOpen = settled ? entry : null;
             open = values == null ? -1 : derived.size();
         }
         int marks = (entry.placement().marks() & KEPT_MARKS) | (next == null ? 0 : Placement.PAST);
@@ -70,10 +74,24 @@ final class Versions<V> {
         }
     }
 
-    private byte @Nullable [] startOfVersion(@Nullable V values) {
-        if (open >= 0
-                && values != null
-                && rules.values().sameTracked(requireNonNull(derived.get(open).values()), values)) {
+    private boolean isSettled(Entry<V> entry, @Nullable V values) {
+        return entry.isSaved()
+                && entry.placement().start() != null
+                && (values == null
+                        || entry.unset().isEmpty()
+                        || rules.values().same(requireNonNull(entry.values()), values));
+    }
+
+    /** Stored neighbours stay as they were found, even if someone has since edited a row or the tracked columns. */
+    private boolean continuesVersion(V values, boolean settled) {
+        Entry<V> neighbour = settledOpen;
+        return (settled && neighbour != null)
+                ? !neighbour.isShown()
+                : rules.values().sameTracked(requireNonNull(derived.get(open).values()), values);
+    }
+
+    private byte @Nullable [] startOfVersion(@Nullable V values, boolean settled) {
+        if (open >= 0 && values != null && continuesVersion(values, settled)) {
             return derived.get(open).placement().start();
         }
         close(clock);

@@ -29,6 +29,7 @@ public final class Event {
     private final ApplyChanges flow;
     private final SourceRecord record;
     private int arrival;
+    private boolean needsRow;
 
     /** @param operation as the source meant it: an upsert that the row filter refuses has a delete for its entry */
     public Event(
@@ -76,6 +77,16 @@ public final class Event {
         return arrival;
     }
 
+    /** Whether it lacks values that the source still has, so that a row which the filter removed cannot come back whole. */
+    public boolean needsRow() {
+        return needsRow;
+    }
+
+    public Event needingRow() {
+        needsRow = true;
+        return this;
+    }
+
     public int compareKeys(Event other) {
         return keyStart != other.keyStart
                 ? Long.compareUnsigned(keyStart, other.keyStart)
@@ -85,6 +96,7 @@ public final class Event {
     public Event in(Layout newLayout, byte[] newKey, Entry<Image> newEntry) {
         Event moved = new Event(newKey, newEntry, operation, newLayout, flow, record);
         moved.arrival = arrival;
+        moved.needsRow = needsRow;
         return moved;
     }
 

@@ -4,12 +4,10 @@ import dev.silt.core.change.Cursor;
 import dev.silt.spec.model.BatchLimits;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +21,7 @@ public final class Inbox {
     private final Pace pace;
     private final Runnable onDue;
     private final Map<String, Long> backlogs = new HashMap<>();
-    private final Set<List<String>> knownPartitions = new HashSet<>();
+
     private Batch open = new Batch();
     private long firstMillis;
     private boolean hasNewPartition;
@@ -31,13 +29,11 @@ public final class Inbox {
     private @Nullable RuntimeException failure;
 
     /** @param onDue called when a batch is ready before its time */
-    public Inbox(BatchLimits limits, MemoryBudget memory, Map<String, List<Cursor>> committed, Runnable onDue) {
+    public Inbox(BatchLimits limits, MemoryBudget memory, Runnable onDue) {
         this.memory = memory;
         this.maxRows = Objects.requireNonNullElse(limits.maxRows(), Integer.MAX_VALUE);
         this.pace = new Pace(limits.commitInterval());
         this.onDue = onDue;
-        committed.forEach((flow, cursors) ->
-                cursors.forEach(cursor -> knownPartitions.add(List.of(flow, cursor.partitionName()))));
     }
 
     public synchronized int room() {
@@ -55,11 +51,16 @@ public final class Inbox {
         open.append(run, flow, cursor);
         memory.take(run.bytes());
         backlogs.put(flow, backlog);
-        // Where a flow starts may depend on the moment, so it is committed without waiting for a change.
-        hasNewPartition |= knownPartitions.add(List.of(flow, cursor.partitionName()));
+
         if (isDue()) {
             onDue.run();
         }
+    }
+
+    /** Where a flow starts may depend on the moment, so that is committed without waiting for a change. */
+    public synchronized void begin(String flow, List<Cursor> cursors, long backlog) {
+        hasNewPartition = true;
+        cursors.forEach(cursor -> receive(flow, new Batch(), cursor, backlog));
     }
 
     public synchronized boolean isDue() {

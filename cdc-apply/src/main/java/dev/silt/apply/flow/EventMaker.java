@@ -100,7 +100,8 @@ final class EventMaker {
         Sequence sequence = sequencer.of(change, selected);
         Entry<Image> entry =
                 leavesRow ? Entry.upsert(sequence, image(row), unset(row, unchanged)) : Entry.delete(sequence);
-        return new Event(key, entry, operation, layout, flow, record);
+        Event event = new Event(key, entry, operation, layout, flow, record);
+        return (leavesRow && flow.where() != null && lacksValues(unchanged)) ? event.needingRow() : event;
     }
 
     boolean keyCanChangeInAnUpdate() {
@@ -109,12 +110,20 @@ final class EventMaker {
 
     /** The delete of the key that a row had before an update, unless it still has it or the old row does not say. */
     @Nullable
-    Event departure(Change oldRow, Event update) {
+    Event departure(Change oldRow, Event update, boolean valuesUnsent) {
         byte[] key = keys.of(keyOnly.apply(plan.selection().apply(oldRow)));
         if (key == null || Arrays.equals(key, update.key())) {
             return null;
         }
+        if (valuesUnsent && !update.entry().unset().isEmpty()) {
+            throw new Unusable(
+                    "it changes the key of a row and does not send all its values again; on Postgres, REPLICA IDENTITY FULL sends them");
+        }
         return new Event(key, Entry.delete(update.entry().sequence()), Operation.DELETE, layout, flow, update.record());
+    }
+
+    private boolean lacksValues(BitSet unchanged) {
+        return !unchanged.isEmpty() && Arrays.stream(sources).anyMatch(source -> source >= 0 && unchanged.get(source));
     }
 
     private Image image(UnsafeRow row) {

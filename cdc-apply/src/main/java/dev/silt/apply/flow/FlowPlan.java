@@ -40,6 +40,7 @@ final class FlowPlan {
     private final @Nullable Condition deleteWhen;
     private final @Nullable Condition truncateWhen;
     private final @Nullable Condition where;
+    private final int[] skippableInWhere;
     private final List<SqlExpression> sequence = new ArrayList<>();
     private final List<String> keys = new ArrayList<>();
     private @Nullable String untyped;
@@ -53,6 +54,12 @@ final class FlowPlan {
         deleteWhen = condition("delete_when", flow.deleteWhen());
         truncateWhen = condition("truncate_when", flow.truncateWhen());
         where = condition("where", flow.where());
+        skippableInWhere = where == null
+                ? new int[0]
+                : deciding.get(deciding.size() - 1).references().stream()
+                        .filter(i -> flow.ignoreNullUpdates()
+                                .includes(selection.schema().fields()[i].name()))
+                        .toArray();
         flow.sequenceBy().forEach(sql -> sequence.add(ordered("sequence_by", "sequence", sql)));
         List<String> fromMessage =
                 shape.keyColumns().stream().map(this::renamed).toList();
@@ -225,6 +232,16 @@ final class FlowPlan {
     }
 
     boolean admits(InternalRow selected) {
-        return where == null || where.test(selected);
+        if (where == null || where.test(selected)) {
+            return true;
+        }
+        for (int column : skippableInWhere) {
+            if (selected.isNullAt(column)) {
+                throw new Unusable(
+                        "`where` reads " + selection.schema().fields()[column].name()
+                                + ", which it leaves null to keep the stored value; list only the other columns in ignore_null_updates, or let `where` pass a null");
+            }
+        }
+        return false;
     }
 }

@@ -118,7 +118,7 @@ public final class FlowSink implements ChangeSink {
                     && event.operation() == Operation.UPSERT
                     && requireNonNull(maker).keyCanChangeInAnUpdate()) {
                 Change old = oldRow.get();
-                Event departure = makerFor(old.shape()).departure(old, event);
+                Event departure = makerFor(old.shape()).departure(old, event, change.unchanged() != null);
                 if (departure != null) {
                     run.add(departure, change.commitMicros());
                 }
@@ -189,6 +189,11 @@ public final class FlowSink implements ChangeSink {
             inbox.receive(flow.name(), run, cursor, backlog);
         }
         run = new Batch();
+    }
+
+    @Override
+    public void begin(List<Cursor> cursors, long backlog) {
+        inbox.begin(flow.name(), cursors, backlog);
     }
 
     @Override

@@ -10,9 +10,12 @@ import dev.silt.table.keyed.KeyedTable;
 import dev.silt.table.keyed.RowIndexer;
 import dev.silt.table.log.Commit;
 import dev.silt.table.log.TableDefinition;
+import java.nio.ByteBuffer;
 import java.time.Clock;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -50,7 +53,12 @@ public final class Quarantine implements RowIndexer, AutoCloseable {
     }
 
     public void keep(List<Rejection> rejections) {
-        List<InternalRow> rows = rejections.stream().map(this::toRow).toList();
+        // One record makes two events if it changes a key.
+        Set<ByteBuffer> positions = new HashSet<>();
+        List<InternalRow> rows = rejections.stream()
+                .map(this::toRow)
+                .filter(row -> positions.add(ByteBuffer.wrap(index(row).key())))
+                .toList();
         retrying(() -> {
             List<IndexedRow> indexed = rows.stream().map(this::index).toList();
             List<byte @Nullable []> held =

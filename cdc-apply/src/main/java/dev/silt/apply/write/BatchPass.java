@@ -21,6 +21,9 @@ final class BatchPass {
     private static final String TOO_LATE =
             "it comes too late to be placed with certainty, because tombstone_retention or late_event_window has run out for the events around it";
 
+    private static final String FILTERED_AWAY =
+            "it brings a row back into `where` and does not send all its values again; on Postgres, REPLICA IDENTITY FULL sends them";
+
     private final Pass pass;
     private final ChangeCounts counts = new ChangeCounts();
     private final List<Rejection> rejections;
@@ -84,7 +87,12 @@ final class BatchPass {
                     && truncates.get(nextTruncate).arrival() < events[i].arrival()) {
                 truncate(timeline, truncates.get(nextTruncate++));
             }
-            count(events[i], timeline.apply(events[i].entry()));
+            if (events[i].needsRow()
+                    && timeline.isDeletedBefore(events[i].entry().sequence())) {
+                rejections.add(events[i].reject(FILTERED_AWAY));
+            } else {
+                count(events[i], timeline.apply(events[i].entry()));
+            }
         }
         while (nextTruncate < truncates.size()) {
             truncate(timeline, truncates.get(nextTruncate++));

@@ -30,6 +30,9 @@ public interface ChangeSink {
      */
     void advance(Cursor cursor, long backlog);
 
+    /** Opens partitions that the flow has not read before. Their cursors are committed together, even with no message. */
+    void begin(List<Cursor> cursors, long backlog);
+
     /** Stops the table because its source cannot go on. The runs that were ended before are still committed. */
     void fail(RuntimeException cause);
 

@@ -78,7 +78,8 @@ final class ClientSettings {
         }
         if (failure instanceof AuthorizationException) {
             return new UserError(
-                    cluster + " denies access: " + detail, "Grant Silt's user Describe and Read on the topics.");
+                    cluster + " denies access: " + detail,
+                    "Grant Silt's user Describe and Read on the topics, and DescribeConfigs for a full refresh.");
         }
         return new UserError(
                 cluster + " cannot be read: " + detail, "Check kafka.bootstrap_servers and kafka.properties.");

@@ -63,10 +63,18 @@ public final class KafkaCluster implements AutoCloseable {
         try {
             Catalog catalog = admin.catalog(List.of(source));
             Map<TopicPartition, OffsetRange> ranges = admin.ranges(catalog.partitionsOf(source));
-            Optional<String> gap = cursors.stream()
+            List<Cursor> read = cursors.stream()
                     .filter(cursor -> cursor.nextOffset() > cursor.firstOffset())
+                    .toList();
+            Optional<String> gap = read.stream()
                     .flatMap(cursor -> catalog.mismatch(cursor).or(() -> gapBehind(cursor, ranges)).stream())
-                    .findFirst();
+                    .findFirst()
+                    .or(() -> read.stream()
+                            .map(Cursor::topic)
+                            .distinct()
+                            .filter(admin::isCompacted)
+                            .findFirst()
+                            .map(topic -> "Topic " + topic + " is compacted"));
             if (gap.isPresent()) {
                 throw new UserError(
                         gap.get() + ", so source " + source.name() + " no longer holds what the table was built from",

@@ -1,6 +1,7 @@
 package dev.silt.ingest.kafka;
 
 import dev.silt.core.change.ChangeSink;
+import dev.silt.core.error.UserError;
 import dev.silt.spec.model.KafkaSource;
 import dev.silt.spec.model.StartFrom;
 import java.util.ArrayList;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** The thread that reads, and the calls that other threads make to it. */
 final class KafkaReader implements SourceReader {
@@ -80,7 +82,9 @@ final class KafkaReader implements SourceReader {
             admitArrivals();
             loop.finishAll();
         } catch (RuntimeException | Error fault) {
-            RuntimeException cause = new IllegalStateException("The Kafka reader has stopped: " + fault, fault);
+            RuntimeException cause = new UserError(
+                    "The Kafka reader has stopped: " + fault, "Nothing is lost. Start Silt again.", fault);
+            LoggerFactory.getLogger(KafkaReader.class).error("The Kafka reader has stopped", fault);
             synchronized (this) {
                 crash = cause;
             }

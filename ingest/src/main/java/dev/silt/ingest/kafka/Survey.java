@@ -128,9 +128,8 @@ final class Survey {
             flow.begin(flows);
         }
         flow.lanes().putAll(opened);
-        // The starting cursors go out even if no message ever does. A backlog until the last keeps them in one commit.
-        for (int index = 0; index < fresh.size(); index++) {
-            flow.sink().advance(fresh.get(index), Math.max(flow.backlog(), index + 1 < fresh.size() ? 1 : 0));
+        if (!fresh.isEmpty()) {
+            flow.sink().begin(fresh, flow.backlog());
         }
     }
 

@@ -60,4 +60,14 @@ class RefreshTest extends Workspace {
         assertThat(silt("run", "--once", "--full-refresh-all").exits(2).err()).contains("--force");
         assertThat(status("towns").get("rows").asInt()).isEqualTo(3);
     }
+
+    @Test
+    void compactedTopicNeedsForce() throws IOException {
+        topic = broker.newTopic(java.util.Map.of("cleanup.policy", "compact"));
+        define("tables: {history: {apply_changes: $CITIES, scd_type: 2}}}");
+        send("1^" + city(1, "Oslo", 1));
+        silt("run", "--once").exits(0);
+        assertThat(silt("run", "--once", "--full-refresh", "history").exits(2).err())
+                .contains("is compacted", "--force");
+    }
 }

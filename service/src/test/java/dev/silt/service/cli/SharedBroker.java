@@ -43,8 +43,13 @@ final class SharedBroker implements AutoCloseable {
     }
 
     String newTopic() {
+        return newTopic(Map.of());
+    }
+
+    String newTopic(Map<String, String> config) {
         String name = "topic-" + UUID.randomUUID();
-        assertThat(admin.createTopics(List.of(new NewTopic(name, 1, (short) 1))).all())
+        assertThat(admin.createTopics(List.of(new NewTopic(name, 1, (short) 1).configs(config)))
+                        .all())
                 .succeedsWithin(Invocation.PATIENCE);
         return name;
     }

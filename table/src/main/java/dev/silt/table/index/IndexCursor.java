@@ -23,13 +23,17 @@ public final class IndexCursor implements AutoCloseable {
         return key();
     }
 
-    /** No key may go on from the prefix with the byte 0xFF. */
+    /** The prefix must not consist of 0xFF alone. */
     public byte @Nullable [] last(byte[] keyPrefix) {
         prefix = keyPrefix;
-        byte[] limit = Arrays.copyOf(prefix, prefix.length + 1);
-        limit[prefix.length] = (byte) 0xFF;
-        iterator.seekForPrev(limit);
-        return key();
+        int length = prefix.length;
+        while (prefix[length - 1] == (byte) 0xFF) {
+            length--;
+        }
+        byte[] beyond = Arrays.copyOf(prefix, length);
+        beyond[length - 1]++;
+        iterator.seekForPrev(beyond);
+        return iterator.isValid() && Arrays.equals(iterator.key(), beyond) ? previous() : key();
     }
 
     public byte @Nullable [] next() {

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
+import org.rocksdb.FlushOptions;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
@@ -85,6 +86,15 @@ public final class KeyIndex implements AutoCloseable {
 
     public IndexUpdate update() {
         return new IndexUpdate(this, database, options);
+    }
+
+    /** Makes every update so far survive a crash. */
+    public void flush() {
+        try (FlushOptions waiting = new FlushOptions().setWaitForFlush(true).setAllowWriteStall(true)) {
+            database.flush(waiting);
+        } catch (RocksDBException failure) {
+            throw failure(failure);
+        }
     }
 
     public void clear() {

@@ -98,6 +98,8 @@ public final class RowIndex implements AutoCloseable {
     public boolean follow(Snapshot table, RowIndexer indexer) {
         write(List.of(IndexNotes.noStamp()));
         keepMemos(indexer);
+        // Large updates are durable at once, and must never stand beside the old stamp.
+        index.flush();
         Map<String, RowNumbers> known = IndexNotes.numbers(index);
         List<StoredFile> live = new ArrayList<>();
         for (DataFile file : Stream.concat(Ledger.of(table).dataFiles().stream(), table.files().values().stream())
