@@ -14,5 +14,10 @@
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-catalyst_2.13</artifactId>
     </dependency>
+    <dependency>
+      <groupId>it.unimi.dsi</groupId>
+      <artifactId>fastutil-core</artifactId>
+      <version>8.5.18</version>
+    </dependency>
   </dependencies>
 </project>

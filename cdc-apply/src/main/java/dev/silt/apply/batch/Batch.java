@@ -7,52 +7,69 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** Events in the order of their arrival, with the cursors that they lead to. */
 public final class Batch {
-    private final List<Event> events = new ArrayList<>();
-    private final List<Event> truncates = new ArrayList<>();
+    private final PackedEvents events = new PackedEvents();
+    private final List<Truncate> truncates = new ArrayList<>();
     private final List<Rejection> rejections = new ArrayList<>();
     private final Map<String, Map<String, Cursor>> cursors = new HashMap<>();
-    private long bytes;
+    private long rejectedBytes;
     private long oldestMessageMillis = Long.MAX_VALUE;
     private long newestCommitMicros;
 
+    /** A truncate, which arrived after so many of the other events. */
+    public record Truncate(Event event, int after) {}
+
     public void add(Event event, long commitMicros) {
-        event.arriveAs(size());
-        (event.operation() == Operation.TRUNCATE ? truncates : events).add(event);
-        bytes += event.bytes();
+        if (event.operation() == Operation.TRUNCATE) {
+            truncates.add(new Truncate(event, events.size()));
+        } else {
+            events.add(event);
+        }
         oldestMessageMillis = Math.min(oldestMessageMillis, event.record().timestampMillis());
         newestCommitMicros = Math.max(newestCommitMicros, commitMicros);
     }
 
     public void add(Rejection rejection) {
         rejections.add(rejection);
-        bytes += 256 + contentBytes(rejection.bad().record());
+        rejectedBytes += 256 + contentBytes(rejection.bad().record());
     }
 
     void append(Batch run, String flow, Cursor cursor) {
-        int before = size();
-        run.events.forEach(event -> event.arriveAs(before + event.arrival()));
-        run.truncates.forEach(event -> event.arriveAs(before + event.arrival()));
+        run.truncates.forEach(truncate -> truncates.add(new Truncate(truncate.event, events.size() + truncate.after)));
         events.addAll(run.events);
-        truncates.addAll(run.truncates);
         rejections.addAll(run.rejections);
-        bytes += run.bytes;
+        rejectedBytes += run.rejectedBytes;
         oldestMessageMillis = Math.min(oldestMessageMillis, run.oldestMessageMillis);
         newestCommitMicros = Math.max(newestCommitMicros, run.newestCommitMicros);
         cursors.computeIfAbsent(flow, name -> new HashMap<>()).put(cursor.partitionName(), cursor);
     }
 
-    static long contentBytes(SourceRecord record) {
+    private static long contentBytes(SourceRecord record) {
         return (record.key() == null ? 0L : record.key().length) + (record.value() == null ? 0 : record.value().length);
     }
 
-    public List<Event> events() {
+    /** Passes every event, truncates too, in the order of arrival. */
+    public void forEachEvent(Consumer<Event> action) {
+        int next = 0;
+        for (Truncate truncate : truncates) {
+            while (next < truncate.after) {
+                action.accept(events.get(next++));
+            }
+            action.accept(truncate.event);
+        }
+        while (next < events.size()) {
+            action.accept(events.get(next++));
+        }
+    }
+
+    public PackedEvents events() {
         return events;
     }
 
-    public List<Event> truncates() {
+    public List<Truncate> truncates() {
         return truncates;
     }
 
@@ -70,7 +87,7 @@ public final class Batch {
     }
 
     public long bytes() {
-        return bytes;
+        return events.bytes() + rejectedBytes;
     }
 
     /** Zero without events. */

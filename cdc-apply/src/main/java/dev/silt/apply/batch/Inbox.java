@@ -48,8 +48,9 @@ public final class Inbox {
         if (open.cursors().isEmpty() || (open.size() == 0 && run.size() > 0)) {
             firstMillis = now();
         }
+        long before = open.bytes();
         open.append(run, flow, cursor);
-        memory.take(run.bytes());
+        memory.take(open.bytes() - before);
         backlogs.put(flow, backlog);
 
         if (isDue()) {

@@ -1,6 +1,9 @@
 package dev.silt.apply.codec;
 
 import java.util.Arrays;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.unsafe.Platform;
+import org.jspecify.annotations.Nullable;
 
 /** Reads what a {@link ByteWriter} wrote. */
 public final class ByteReader {
@@ -47,6 +50,22 @@ public final class ByteReader {
 
     public byte[] getSized() {
         return get(getCount());
+    }
+
+    public byte @Nullable [] getOptional() {
+        return get() == 0 ? null : getSized();
+    }
+
+    public int remaining() {
+        return bytes.length - position;
+    }
+
+    /** A view of the bytes, not a copy. */
+    public UnsafeRow getRow(int width, int length) {
+        UnsafeRow row = new UnsafeRow(width);
+        row.pointTo(bytes, (long) Platform.BYTE_ARRAY_OFFSET + position, length);
+        position += length;
+        return row;
     }
 
     private long getBelow(long high, int length) {

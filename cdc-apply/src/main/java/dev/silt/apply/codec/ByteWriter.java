@@ -1,6 +1,10 @@
 package dev.silt.apply.codec;
 
+import dev.silt.core.memory.ByteArena;
 import java.util.Arrays;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.unsafe.Platform;
+import org.jspecify.annotations.Nullable;
 
 /** A growing, reusable buffer. */
 public final class ByteWriter {
@@ -53,11 +57,19 @@ public final class ByteWriter {
         return putCount(values.length).put(values);
     }
 
-    /** A copy of what was written, followed by room for {@code extra} bytes. */
-    public byte[] toArray(int extra) {
-        byte[] copy = new byte[size + extra];
-        System.arraycopy(bytes, 0, copy, 0, size);
-        return copy;
+    public ByteWriter putOptional(byte @Nullable [] values) {
+        return values == null ? put(0) : put(1).putSized(values);
+    }
+
+    public ByteWriter putRow(UnsafeRow row) {
+        reserve(row.getSizeInBytes());
+        row.writeToMemory(bytes, (long) Platform.BYTE_ARRAY_OFFSET + size);
+        size += row.getSizeInBytes();
+        return this;
+    }
+
+    public void appendTo(ByteArena arena) {
+        arena.add(bytes, 0, size);
     }
 
     public byte[] toArray() {

@@ -79,8 +79,9 @@ final class EventMaker {
         return layout;
     }
 
-    /** Throws {@link Unusable} or {@link EvaluationError} for a bad record. */
-    Event make(Change change, SourceRecord record) {
+    /** Throws {@link Unusable} or {@link EvaluationError} for a bad record. The next call overwrites the values. */
+    Event make(Change change) {
+        SourceRecord record = change.record();
         InternalRow selected = plan.selection().apply(change);
         BitSet unchanged =
                 change.unchanged() == null ? Entry.NO_CELLS : plan.selection().unchanged(change.unchanged());
@@ -89,7 +90,7 @@ final class EventMaker {
         }
         Operation operation = plan.operation(change, selected);
         if (operation == Operation.TRUNCATE) {
-            return Event.truncate(sequencer.of(change, selected), flow, record);
+            return Event.truncate(sequencer.of(change, selected), layout, flow, record);
         }
         boolean leavesRow = operation == Operation.UPSERT && plan.admits(selected);
         UnsafeRow row = (leavesRow ? wholeRow : keyOnly).apply(selected);
@@ -100,8 +101,14 @@ final class EventMaker {
         Sequence sequence = sequencer.of(change, selected);
         Entry<Image> entry =
                 leavesRow ? Entry.upsert(sequence, image(row), unset(row, unchanged)) : Entry.delete(sequence);
-        Event event = new Event(key, entry, operation, layout, flow, record);
-        return (leavesRow && flow.where() != null && lacksValues(unchanged)) ? event.needingRow() : event;
+        return new Event(
+                key,
+                entry,
+                operation,
+                leavesRow && flow.where() != null && lacksValues(unchanged),
+                layout,
+                flow,
+                record);
     }
 
     boolean keyCanChangeInAnUpdate() {
@@ -119,7 +126,8 @@ final class EventMaker {
             throw new Unusable(
                     "it changes the key of a row and does not send all its values again; on Postgres, REPLICA IDENTITY FULL sends them");
         }
-        return new Event(key, Entry.delete(update.entry().sequence()), Operation.DELETE, layout, flow, update.record());
+        return new Event(
+                key, Entry.delete(update.entry().sequence()), Operation.DELETE, false, layout, flow, update.record());
     }
 
     private boolean lacksValues(BitSet unchanged) {
@@ -135,7 +143,7 @@ final class EventMaker {
                                 + name + ", '') if that is wanted");
             }
         }
-        return new Image(row.copy());
+        return new Image(row);
     }
 
     private BitSet unset(UnsafeRow row, BitSet unchanged) {

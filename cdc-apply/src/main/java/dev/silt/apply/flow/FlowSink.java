@@ -15,12 +15,10 @@ import dev.silt.core.change.ChangeSink;
 import dev.silt.core.change.Cursor;
 import dev.silt.core.change.Operation;
 import dev.silt.core.change.RowShape;
-import dev.silt.core.change.SourceRecord;
 import dev.silt.core.change.UndecodableRow;
 import dev.silt.core.error.UserError;
 import dev.silt.core.expression.EvaluationError;
 import dev.silt.spec.model.ApplyChanges;
-import dev.silt.spec.model.ApplyChanges.OnBadRecord;
 import dev.silt.spec.model.Problem;
 import dev.silt.spec.model.Table;
 import java.util.IdentityHashMap;
@@ -134,15 +132,17 @@ public final class FlowSink implements ChangeSink {
     }
 
     private Event toEvent(Change change) {
-        SourceRecord record = flow.onBadRecord() == OnBadRecord.QUARANTINE
-                ? change.record()
-                : change.record().withoutContent();
+
         if (change.operation() == Operation.TRUNCATE && flow.sequenceBy().isEmpty()) {
             // It has no columns, and may come before any message that has.
-            return Event.truncate(Sequencer.inLog(change, table.history().scdType() == 2, scratch), flow, record);
+            return Event.truncate(
+                    Sequencer.inLog(change, table.history().scdType() == 2, scratch),
+                    evolution.current(),
+                    flow,
+                    change.record());
         }
         EventMaker current = makerFor(change.shape());
-        Event event = current.make(change, record);
+        Event event = current.make(change);
         if (!event.entry().unset().isEmpty() && !current.layout().definition().partial()) {
             evolution.expectPartialEvents();
         }

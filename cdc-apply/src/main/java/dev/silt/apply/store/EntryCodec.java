@@ -25,7 +25,6 @@ import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -138,7 +137,7 @@ public final class EntryCodec implements RowIndexer {
     }
 
     public Entry<Image> fromIndex(byte[] value) {
-        stored.value = value;
+
         return Bookkeeping.read(new ByteReader(value, IndexedRow.NUMBER_BYTES), IndexedRow.numberIn(value), stored);
     }
 
@@ -160,10 +159,8 @@ public final class EntryCodec implements RowIndexer {
             return new IndexedRow(
                     indexKey, out.putFixed(values.digest(), Long.BYTES).toArray());
         }
-        UnsafeRow row = values.row();
-        byte[] value = out.putFixed(tag, TAG_BYTES).toArray(row.getSizeInBytes());
-        row.writeToMemory(value, (long) Platform.BYTE_ARRAY_OFFSET + value.length - row.getSizeInBytes());
-        return new IndexedRow(indexKey, value);
+        return new IndexedRow(
+                indexKey, out.putFixed(tag, TAG_BYTES).putRow(values.row()).toArray());
     }
 
     /** The entry as a row of the table's schema. A truncate has no key. */
@@ -186,7 +183,6 @@ public final class EntryCodec implements RowIndexer {
     }
 
     private final class StoredContext implements Bookkeeping.Context<Image> {
-        private byte[] value = {};
 
         @Override
         public BitSet extend(BitSet unset, int known) {
@@ -200,8 +196,7 @@ public final class EntryCodec implements RowIndexer {
             }
             int written = (int) rest.getFixed(TAG_BYTES);
             Upgrade upgrade = written == tag ? null : upgrades.computeIfAbsent(written, this::upgradeFrom);
-            UnsafeRow row = new UnsafeRow(upgrade == null ? width : upgrade.width);
-            row.pointTo(value, (long) Platform.BYTE_ARRAY_OFFSET + rest.position(), value.length - rest.position());
+            UnsafeRow row = rest.getRow(upgrade == null ? width : upgrade.width, rest.remaining());
             return new Image(
                     upgrade == null ? row : upgrade.projection.apply(row).copy());
         }

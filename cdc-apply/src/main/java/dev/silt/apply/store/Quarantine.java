@@ -10,12 +10,11 @@ import dev.silt.table.keyed.KeyedTable;
 import dev.silt.table.keyed.RowIndexer;
 import dev.silt.table.log.Commit;
 import dev.silt.table.log.TableDefinition;
-import java.nio.ByteBuffer;
 import java.time.Clock;
-import java.util.HashSet;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -54,19 +53,20 @@ public final class Quarantine implements RowIndexer, AutoCloseable {
 
     public void keep(List<Rejection> rejections) {
         // One record makes two events if it changes a key.
-        Set<ByteBuffer> positions = new HashSet<>();
-        List<InternalRow> rows = rejections.stream()
+        Map<byte[], InternalRow> byPosition = new TreeMap<>(Arrays::compareUnsigned);
+        rejections.stream()
                 .map(this::toRow)
-                .filter(row -> positions.add(ByteBuffer.wrap(index(row).key())))
-                .toList();
+                .forEach(row -> byPosition.put(index(row).key(), row));
+        List<InternalRow> rows = List.copyOf(byPosition.values());
         retrying(() -> {
             List<IndexedRow> indexed = rows.stream().map(this::index).toList();
             List<byte @Nullable []> held =
                     table.index().getAll(indexed.stream().map(IndexedRow::key).toList());
             try (Edit edit = table.edit(SCHEMA, List.of())) {
-                IntStream.range(0, rows.size())
-                        .filter(i -> held.get(i) == null)
-                        .forEach(i -> edit.add(rows.get(i), true, indexed.get(i), 0));
+                IntStream.range(0, rows.size()).filter(i -> held.get(i) == null).forEach(i -> {
+                    edit.add(rows.get(i), true, indexed.get(i));
+                    edit.endKey();
+                });
                 if (!edit.isEmpty()) {
                     Commit commit = new Commit("QUARANTINE");
                     edit.commit(

@@ -2,7 +2,6 @@ package dev.silt.apply.store;
 
 import dev.silt.apply.layout.Image;
 import dev.silt.scd.Entry;
-import dev.silt.scd.Placement;
 import dev.silt.scd.Revision;
 import dev.silt.scd.Sequence;
 import dev.silt.table.keyed.ChangeType;
@@ -28,27 +27,20 @@ public final class Revisions {
         if (revision.isEmpty()) {
             return;
         }
-        boolean replacesLast = false;
-        for (int i = 0; i < revision.added().size(); i++) {
-            Entry<Image> entry = revision.added().get(i);
+        for (Entry<Image> entry : revision.removed()) {
+            edit.remove(entry.row(), codec.indexKey(key, entry));
+        }
+        for (Entry<Image> entry : revision.added()) {
             byte[] bookkeeping = codec.bookkeeping(entry, false, nowMillis);
             edit.add(
                     codec.toRow(key, entry, bookkeeping),
                     entry.isShown(),
-                    codec.indexed(codec.indexKey(key, entry), bookkeeping, entry.values()),
-                    bytes(entry));
-            replacesLast |= !entry.placement().has(Placement.PAST);
-        }
-        for (int i = 0; i < revision.removed().size(); i++) {
-            Entry<Image> entry = revision.removed().get(i);
-            edit.remove(
-                    entry.row(),
-                    replacesLast && !entry.placement().has(Placement.PAST) ? null : codec.indexKey(key, entry));
+                    codec.indexed(codec.indexKey(key, entry), bookkeeping, entry.values()));
         }
         if (publishes) {
             publish(key, revision);
         }
-        edit.spillIfFull();
+        edit.endKey();
     }
 
     public void writeTruncate(Sequence sequence) {
@@ -57,8 +49,8 @@ public final class Revisions {
         edit.add(
                 codec.toRow(null, entry, bookkeeping),
                 false,
-                codec.indexed(codec.keys().truncate(sequence), bookkeeping, null),
-                0);
+                codec.indexed(codec.keys().truncate(sequence), bookkeeping, null));
+        edit.endKey();
     }
 
     /** A row that goes and one that comes are an update if their versions start together, as all do in SCD 1. */
@@ -83,16 +75,11 @@ public final class Revisions {
     }
 
     private void publish(byte[] key, Entry<Image> entry, ChangeType type) {
-        edit.publish(codec.toRow(key, entry, codec.bookkeeping(entry, false, 0)), type, bytes(entry));
+        edit.publish(codec.toRow(key, entry, codec.bookkeeping(entry, false, 0)), type);
     }
 
     private static int compareStarts(Entry<?> left, Entry<?> right) {
         return Arrays.compareUnsigned(
                 left.placement().start(), right.placement().start());
-    }
-
-    private static int bytes(Entry<Image> entry) {
-        Image values = entry.values();
-        return values == null ? 0 : values.row().getSizeInBytes();
     }
 }

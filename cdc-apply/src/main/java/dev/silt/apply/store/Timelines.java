@@ -56,13 +56,15 @@ public final class Timelines implements AutoCloseable {
         int found = highest == null ? -1 : Collections.binarySearch(keys, highest, Arrays::compareUnsigned);
         int known = found >= 0 ? found + 1 : -found - 1;
         for (int from = 0; from < known; from += LOOKUP_KEYS) {
-            List<byte @Nullable []> values = index.getAll(keys.subList(from, Math.min(known, from + LOOKUP_KEYS)));
+            List<byte[]> slice = List.copyOf(keys.subList(from, Math.min(known, from + LOOKUP_KEYS)));
+            List<byte @Nullable []> values = index.getAll(slice);
             for (int i = 0; i < values.size(); i++) {
-                visitor.visit(keys.get(from + i), from + i, load(keys.get(from + i), values.get(i)));
+                visitor.visit(slice.get(i), from + i, load(slice.get(i), values.get(i)));
             }
         }
         for (int i = known; i < keys.size(); i++) {
-            visitor.visit(keys.get(i), i, load(keys.get(i), null));
+            byte[] key = keys.get(i);
+            visitor.visit(key, i, load(key, null));
         }
     }
 

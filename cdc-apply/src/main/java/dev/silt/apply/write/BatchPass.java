@@ -4,15 +4,16 @@ import dev.silt.apply.ChangeCounts;
 import dev.silt.apply.Outcome;
 import dev.silt.apply.batch.Batch;
 import dev.silt.apply.batch.Event;
+import dev.silt.apply.batch.PackedEvents;
 import dev.silt.apply.batch.Rejection;
 import dev.silt.apply.layout.Image;
-import dev.silt.apply.store.EntryCodec;
 import dev.silt.core.change.Operation;
 import dev.silt.scd.Sequence;
 import dev.silt.scd.Timeline;
 import dev.silt.scd.Verdict;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.AbstractList;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,37 +28,33 @@ final class BatchPass {
     private final Pass pass;
     private final ChangeCounts counts = new ChangeCounts();
     private final List<Rejection> rejections;
-    private final List<Event> truncates = new ArrayList<>();
-    private final Event[] events;
-    /** Where the events of each key begin, and one more for the end. */
-    private final int[] starts;
-
-    private final List<byte[]> keys = new ArrayList<>();
+    private final List<Batch.Truncate> truncates = new ArrayList<>();
+    private final PackedEvents events;
+    private final int[] order;
+    /** Where in the order each key's events begin, and one more for the end. */
+    private final IntArrayList starts = new IntArrayList();
 
     /** @param forgottenEvents the highest sequence among the SCD 2 events whose window ran out */
-    BatchPass(Pass pass, Batch batch, EntryCodec codec, @Nullable Sequence forgottenEvents) {
+    BatchPass(Pass pass, Batch batch, @Nullable Sequence forgottenEvents) {
         this.pass = pass;
         this.rejections = new ArrayList<>(batch.rejections());
-        this.events = new Relayout(codec).apply(batch.events(), rejections);
-        // The sort is stable, so a key's events stay in the order of their arrival.
-        Arrays.sort(events, Event::compareKeys);
-        starts = new int[events.length + 1];
-        for (int i = 0; i < events.length; i++) {
-            if (i == 0 || events[i - 1].compareKeys(events[i]) != 0) {
-                starts[keys.size()] = i;
-                keys.add(events[i].key());
+        this.events = batch.events();
+        this.order = events.sortedByKey();
+        for (int i = 0; i < order.length; i++) {
+            if (i == 0 || !events.haveSameKey(order[i - 1], order[i])) {
+                starts.add(i);
             }
         }
-        starts[keys.size()] = events.length;
+        starts.add(order.length);
         batch.truncates().forEach(truncate -> admit(truncate, forgottenEvents));
     }
 
-    private void admit(Event truncate, @Nullable Sequence forgottenEvents) {
-        Sequence sequence = truncate.entry().sequence();
+    private void admit(Batch.Truncate truncate, @Nullable Sequence forgottenEvents) {
+        Sequence sequence = truncate.event().entry().sequence();
         boolean known = pass.knowsTruncate(sequence);
         if (!sequence.isByArrival() && !known) {
             if (forgottenEvents != null && !forgottenEvents.isBefore(sequence)) {
-                rejections.add(truncate.reject(TOO_LATE));
+                rejections.add(truncate.event().reject(TOO_LATE));
                 return;
             }
             pass.addTruncate(sequence);
@@ -67,6 +64,7 @@ final class BatchPass {
     }
 
     ChangeCounts run() {
+        List<byte[]> keys = new Keys();
         if (truncates.isEmpty()) {
             pass.revise(keys, this::applyToKey);
         } else {
@@ -82,20 +80,35 @@ final class BatchPass {
 
     private void applyToKey(byte[] key, int position, Timeline<Image> timeline) {
         int nextTruncate = 0;
-        for (int i = position < 0 ? 0 : starts[position]; position >= 0 && i < starts[position + 1]; i++) {
+        for (int i = position < 0 ? 0 : starts.getInt(position);
+                position >= 0 && i < starts.getInt(position + 1);
+                i++) {
             while (nextTruncate < truncates.size()
-                    && truncates.get(nextTruncate).arrival() < events[i].arrival()) {
-                truncate(timeline, truncates.get(nextTruncate++));
+                    && truncates.get(nextTruncate).after() <= order[i]) {
+                truncate(timeline, truncates.get(nextTruncate++).event());
             }
-            if (events[i].needsRow()
-                    && timeline.isDeletedBefore(events[i].entry().sequence())) {
-                rejections.add(events[i].reject(FILTERED_AWAY));
+            Event event = events.get(order[i]);
+            if (event.needsRow() && timeline.isDeletedBefore(event.entry().sequence())) {
+                rejections.add(event.reject(FILTERED_AWAY));
             } else {
-                count(events[i], timeline.apply(events[i].entry()));
+                count(event, timeline.apply(event.entry()));
             }
         }
         while (nextTruncate < truncates.size()) {
-            truncate(timeline, truncates.get(nextTruncate++));
+            truncate(timeline, truncates.get(nextTruncate++).event());
+        }
+    }
+
+    /** The distinct keys, in order. */
+    private final class Keys extends AbstractList<byte[]> implements java.util.RandomAccess {
+        @Override
+        public byte[] get(int position) {
+            return events.key(order[starts.getInt(position)]);
+        }
+
+        @Override
+        public int size() {
+            return starts.size() - 1;
         }
     }
 

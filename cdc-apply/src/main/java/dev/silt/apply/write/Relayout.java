@@ -2,17 +2,16 @@ package dev.silt.apply.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.silt.apply.batch.Batch;
 import dev.silt.apply.batch.Event;
-import dev.silt.apply.batch.Rejection;
 import dev.silt.apply.layout.Image;
 import dev.silt.apply.layout.Layout;
 import dev.silt.apply.store.EntryCodec;
+import dev.silt.core.change.Operation;
 import dev.silt.core.expression.EvaluationError;
 import dev.silt.core.expression.Projection;
 import dev.silt.scd.Entry;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 
@@ -27,21 +26,21 @@ final class Relayout {
         this.target = codec.layout();
     }
 
-    /** An event with a value that the wider type cannot hold exactly goes to {@code rejections}. */
-    Event[] apply(List<Event> events, List<Rejection> rejections) {
-        List<Event> current = new ArrayList<>(events.size());
-        for (Event event : events) {
-            try {
-                current.add(
-                        event.layout().equals(target)
-                                        || event.layout().columns().equals(target.columns())
-                                ? event
-                                : convert(event));
-            } catch (EvaluationError unfit) {
-                rejections.add(event.reject(String.valueOf(unfit.getMessage())));
-            }
+    /** An event with a value that the wider type cannot hold exactly becomes a rejection. */
+    Batch apply(Batch batch) {
+        if (batch.events().allHaveColumnsOf(target)) {
+            return batch;
         }
-        return current.toArray(new Event[0]);
+        Batch current = new Batch();
+        batch.rejections().forEach(current::add);
+        batch.forEachEvent(event -> {
+            try {
+                current.add(event.operation() == Operation.TRUNCATE ? event : convert(event), 0);
+            } catch (EvaluationError unfit) {
+                current.add(event.reject(String.valueOf(unfit.getMessage())));
+            }
+        });
+        return current;
     }
 
     private Event convert(Event event) {
@@ -57,7 +56,14 @@ final class Relayout {
                                         .toRow(event.key(), from.columns().length()));
         Entry<Image> converted = values == null
                 ? entry
-                : Entry.upsert(entry.sequence(), new Image(row.copy()), target.extend(entry.unset(), from.cellCount()));
-        return event.in(target, requireNonNull(codec.keys().of(row)), converted);
+                : Entry.upsert(entry.sequence(), new Image(row), target.extend(entry.unset(), from.cellCount()));
+        return new Event(
+                requireNonNull(codec.keys().of(row)),
+                converted,
+                event.operation(),
+                event.needsRow(),
+                target,
+                event.flow(),
+                event.record());
     }
 }

@@ -80,7 +80,9 @@ public final class TableWriter implements AutoCloseable {
     private void commit(Batch batch, long startedNanos) {
         try (Pass pass = table.newPass()) {
             BatchPass events = new BatchPass(
-                    pass, batch, table.codec(), table.progress().events().sequence());
+                    pass,
+                    new Relayout(table.codec()).apply(batch),
+                    table.progress().events().sequence());
             ChangeCounts counts = events.run();
             if (!events.rejections().isEmpty()) {
                 quarantine().keep(events.rejections());

@@ -12,10 +12,6 @@ public record SourceRecord(
         byte @Nullable [] key,
         byte @Nullable [] value) {
 
-    public SourceRecord withoutContent() {
-        return new SourceRecord(topic, partition, offset, timestampMillis, null, null);
-    }
-
     public String place() {
         return "topic " + topic + ", partition " + partition + ", offset " + offset;
     }

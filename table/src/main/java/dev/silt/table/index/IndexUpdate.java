@@ -1,11 +1,12 @@
 package dev.silt.table.index;
 
+import dev.silt.core.memory.ByteArena;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.UUID;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.EnvOptions;
 import org.rocksdb.IngestExternalFileOptions;
@@ -17,24 +18,37 @@ import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
 /**
- * Changes that an index takes all at once. Many go to sorted files as they come, which bounds memory and spares them the
- * way through the write buffer.
+ * Changes that an index takes all at once. Many go to sorted files, which bounds memory and spares them the way through
+ * the write buffer.
  */
 public final class IndexUpdate implements AutoCloseable {
     private static final int CHANGES_WORTH_A_FILE = 20_000;
+    private static final byte[] DELETED = {};
 
     private final KeyIndex index;
     private final RocksDB database;
     private final Options options;
     private final EnvOptions environment = new EnvOptions();
-    private final List<String> files = new ArrayList<>();
-    private List<Change> few = new ArrayList<>();
+    private final List<Path> files = new ArrayList<>();
+    /** Keys and values in turn, by the first byte of the key. */
+    private final @Nullable ByteArena[] held = new ByteArena[256];
+
+    private int heldChanges;
+    private long heldBytes;
     private @Nullable SstFileWriter writer;
     private byte[] lastKey = {};
 
-    /** A null value deletes the key. */
+    /** A null value deletes the key. No value is empty. */
     @SuppressWarnings("ArrayRecordComponent") // Passed on to the store, and never compared.
-    public record Change(byte[] key, byte @Nullable [] value) {}
+    public record Change(byte[] key, byte @Nullable [] value) {
+        public int compareKeys(Change other) {
+            return Arrays.compareUnsigned(key, other.key);
+        }
+    }
+
+    private interface Target {
+        void accept(byte[] key, byte[] value) throws RocksDBException;
+    }
 
     IndexUpdate(KeyIndex index, RocksDB database, Options options) {
         this.index = index;
@@ -42,28 +56,46 @@ public final class IndexUpdate implements AutoCloseable {
         this.options = options;
     }
 
-    /** Of two changes to one key, the later wins. Cheapest when the keys with the same first byte come sorted. */
-    public void add(List<Change> changes) {
-        few.addAll(changes);
-        if (few.size() >= CHANGES_WORTH_A_FILE) {
-            try {
-                spill();
-            } catch (RocksDBException failure) {
-                throw index.failure(failure);
-            }
+    /** Of two changes to one key the later wins. Keys with the same first byte should rise: each fall costs a file. */
+    public void add(Change change) {
+        ByteArena space = held[change.key[0] & 0xFF];
+        if (space == null) {
+            space = new ByteArena();
+            held[change.key[0] & 0xFF] = space;
+        }
+        byte[] value = change.value == null ? DELETED : change.value;
+        space.add(change.key);
+        space.add(value);
+        heldChanges++;
+        heldBytes += change.key.length + value.length + 24L;
+    }
+
+    public void addAll(List<Change> changes) {
+        changes.stream().sorted(Change::compareKeys).forEach(this::add);
+    }
+
+    public long heldBytes() {
+        return heldBytes;
+    }
+
+    /** Moves the changes so far out of memory, unless they are few and small. */
+    public void spill() {
+        if (heldChanges >= CHANGES_WORTH_A_FILE || heldBytes > options.writeBufferSize() / 2) {
+            drain(this::append);
         }
     }
 
     public void apply() {
+        spill();
         try {
             if (files.isEmpty()) {
                 write();
                 return;
             }
-            spill();
+            drain(this::append);
             finishFile();
             try (IngestExternalFileOptions ingest = new IngestExternalFileOptions().setMoveFiles(true)) {
-                database.ingestExternalFile(files, ingest);
+                database.ingestExternalFile(files.stream().map(Path::toString).toList(), ingest);
             }
         } catch (RocksDBException failure) {
             throw index.failure(failure);
@@ -73,58 +105,47 @@ public final class IndexUpdate implements AutoCloseable {
     private void write() throws RocksDBException {
         try (WriteBatch batch = new WriteBatch();
                 WriteOptions unlogged = new WriteOptions().setDisableWAL(true)) {
-            for (Change change : few) {
-                if (change.value == null) {
-                    batch.delete(change.key);
+            drain((key, value) -> {
+                if (value.length == 0) {
+                    batch.delete(key);
                 } else {
-                    batch.put(change.key, change.value);
+                    batch.put(key, value);
                 }
-            }
+            });
             database.write(unlogged, batch);
         }
     }
 
-    private void spill() throws RocksDBException {
-        List<Change> sorted = sorted(few);
-        few = new ArrayList<>();
-        for (int i = 0; i < sorted.size(); i++) {
-            Change change = sorted.get(i);
-            if (i + 1 < sorted.size() && Arrays.equals(change.key, sorted.get(i + 1).key)) {
-                continue;
+    private void drain(Target target) {
+        try {
+            for (ByteArena space : held) {
+                for (int i = 0; space != null && i < space.size(); i += 2) {
+                    target.accept(space.copy(i), space.copy(i + 1));
+                }
             }
-            SstFileWriter file = writer;
-            if (file == null || Arrays.compareUnsigned(change.key, lastKey) <= 0) {
-                file = startFile();
-            }
-            if (change.value == null) {
-                file.delete(change.key);
-            } else {
-                file.put(change.key, change.value);
-            }
-            lastKey = change.key;
+        } catch (RocksDBException failure) {
+            throw index.failure(failure);
         }
+        Arrays.fill(held, null);
+        heldChanges = 0;
+        heldBytes = 0;
     }
 
-    private static List<Change> sorted(List<Change> changes) {
-        Map<Integer, List<Change>> byFirstByte = new TreeMap<>();
-        for (Change change : changes) {
-            byFirstByte
-                    .computeIfAbsent(change.key[0] & 0xFF, first -> new ArrayList<>())
-                    .add(change);
+    private void append(byte[] key, byte[] value) throws RocksDBException {
+        SstFileWriter file = writer;
+        if (file == null || Arrays.compareUnsigned(key, lastKey) <= 0) {
+            finishFile();
+            file = new SstFileWriter(environment, options);
+            writer = file;
+            files.add(index.staging().resolve(UUID.randomUUID() + ".sst"));
+            file.open(files.get(files.size() - 1).toString());
         }
-        List<Change> sorted = new ArrayList<>(changes.size());
-        byFirstByte.values().forEach(sorted::addAll);
-        sorted.sort((left, right) -> Arrays.compareUnsigned(left.key, right.key));
-        return sorted;
-    }
-
-    private SstFileWriter startFile() throws RocksDBException {
-        finishFile();
-        SstFileWriter file = new SstFileWriter(environment, options);
-        writer = file;
-        files.add(index.staging().resolve(UUID.randomUUID() + ".sst").toString());
-        file.open(files.get(files.size() - 1));
-        return file;
+        if (value.length == 0) {
+            file.delete(key);
+        } else {
+            file.put(key, value);
+        }
+        lastKey = key;
     }
 
     private void finishFile() throws RocksDBException {
@@ -141,6 +162,6 @@ public final class IndexUpdate implements AutoCloseable {
             writer.close();
         }
         environment.close();
-        files.forEach(file -> org.apache.commons.io.FileUtils.deleteQuietly(new java.io.File(file)));
+        files.forEach(file -> FileUtils.deleteQuietly(file.toFile()));
     }
 }

@@ -9,8 +9,7 @@ import org.roaringbitmap.RoaringBitmap;
 record Compaction(List<StoredFile> inputs, StoredFile output) {
 
     static Compaction run(List<StoredFile> inputs, RowFiles rowFiles, BooleanSupplier cancelled) {
-        long base = inputs.get(0).numbers().first();
-        RoaringBitmap offsets = new org.roaringbitmap.FastRankRoaringBitmap();
+        RowNumbers.Builder numbers = new RowNumbers.Builder();
         DataFile file = rowFiles.write(RowFiles.Destination.beside(inputs.get(0).file()), writer -> {
             for (StoredFile input : inputs) {
                 if (cancelled.getAsBoolean()) {
@@ -18,13 +17,11 @@ record Compaction(List<StoredFile> inputs, StoredFile output) {
                 }
                 rowFiles.read(input, (row, number) -> {
                     writer.accept(row);
-                    offsets.add((int) (number - base));
+                    numbers.add(number);
                 });
             }
         });
-        return new Compaction(
-                inputs,
-                new StoredFile(file, new RowNumbers(base, base + offsets.last(), offsets), new RoaringBitmap()));
+        return new Compaction(inputs, new StoredFile(file, numbers.build(), new RoaringBitmap()));
     }
 
     /** Swaps the files, and deletes from the new one the rows that have gone from the old ones meanwhile. */

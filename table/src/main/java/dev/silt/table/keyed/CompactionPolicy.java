@@ -7,15 +7,16 @@ import java.util.Map;
 
 /**
  * Chooses files to rewrite. Only neighbours within a partition are merged, which keeps each file's row numbers rising.
- * A row is rewritten when that at least doubles the size of its file, or frees nearly as many rows as it copies, so the
+ * A row is rewritten when that at least doubles the size of its file, or frees as many rows as it copies, so the
  * work per row grows with the logarithm of the table's size.
  */
 final class CompactionPolicy {
-    private static final long TARGET_ROWS = 1_000_000;
+    private static final long TARGET_ROWS = 4_000_000;
     private static final long TARGET_BYTES = 128L << 20;
     private static final int FEWEST_FILES = 12;
     private static final int MOST_FILES = 64;
-    private static final double DEAD_SHARE = 0.4;
+    private static final int CROWDED_FILES = 100;
+    private static final double DEAD_SHARE = 0.5;
     private static final long FEWEST_DEAD_ROWS = 10_000;
     /** A reader pays about as much to open a file as to scan this many rows. */
     private static final long ROWS_PER_FILE = 10_000;
@@ -32,7 +33,7 @@ final class CompactionPolicy {
         List<List<StoredFile>> runs = new ArrayList<>();
         long rows = 0;
         for (List<StoredFile> partition : partitions.values()) {
-            List<StoredFile> run = rows < 2 * TARGET_ROWS ? bestRun(partition) : List.of();
+            List<StoredFile> run = rows < TARGET_ROWS ? bestRun(partition) : List.of();
             if (!run.isEmpty()) {
                 runs.add(run);
                 rows += run.stream().mapToLong(StoredFile::liveRows).sum();
@@ -66,9 +67,10 @@ final class CompactionPolicy {
                                         >= Integer.MAX_VALUE)) {
                     break;
                 }
-                boolean worthwhile = (count >= FEWEST_FILES && 2 * largest <= live)
-                        || (dead >= FEWEST_DEAD_ROWS && dead >= DEAD_SHARE * (live + dead));
                 double gain = dead * (1 - DEAD_SHARE) / DEAD_SHARE + count * ROWS_PER_FILE - live;
+                boolean merges =
+                        count >= FEWEST_FILES && 2 * largest <= live && (gain > 0 || files.size() > CROWDED_FILES);
+                boolean worthwhile = merges || (dead >= FEWEST_DEAD_ROWS && dead >= DEAD_SHARE * (live + dead));
                 if (worthwhile && gain > bestGain) {
                     bestGain = gain;
                     best = List.copyOf(files.subList(from, to + 1));

@@ -1,20 +1,24 @@
 package dev.silt.table.keyed;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.silt.table.index.IndexUpdate;
 import dev.silt.table.index.IndexUpdate.Change;
 import dev.silt.table.keyed.RowFiles.Destination;
 import dev.silt.table.log.Commit;
 import dev.silt.table.log.DataFile;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.stream.LongStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -23,8 +27,7 @@ import org.roaringbitmap.RoaringBitmap;
  * The index shows none of it before the commit.
  */
 public final class Edit implements AutoCloseable {
-    private static final long CHUNK_BYTES = Runtime.getRuntime().maxMemory() / 8;
-    private static final int ROW_OVERHEAD_BYTES = 200;
+    private static final long CHUNK_BYTES = Runtime.getRuntime().maxMemory() / 6;
     private static final String CHANGE_FOLDER = "_change_data/";
 
     private final KeyedTable table;
@@ -35,21 +38,15 @@ public final class Edit implements AutoCloseable {
     private final IndexUpdate update;
     private final FileChanges changes;
     private final List<DataFile> writtenChanges = new ArrayList<>();
-    private final Map<Map<String, @Nullable String>, Rows> shown = new HashMap<>();
-    private final Map<Map<String, @Nullable String>, List<InternalRow>> feed = new HashMap<>();
-    private final List<Change> droppedKeys = new ArrayList<>();
+    private final Map<Map<String, @Nullable String>, HeldRows> shown = new HashMap<>();
+    private final Map<Map<String, @Nullable String>, HeldRows> feed = new HashMap<>();
     private final Map<ChangeType, InternalRow> typeColumns = new EnumMap<>(ChangeType.class);
-    private Rows hidden = new Rows();
-    private LongStream.Builder removed = LongStream.builder();
+    private final List<Change> entriesOfKey = new ArrayList<>();
+    private final LongArrayList removed = new LongArrayList();
+    private @Nullable HeldRows hidden;
     private long heldBytes;
     private boolean onlyInserts = true;
     private boolean empty = true;
-
-    private record Rows(List<InternalRow> rows, List<IndexedRow> indexed) {
-        Rows() {
-            this(new ArrayList<>(), new ArrayList<>());
-        }
-    }
 
     Edit(KeyedTable table, RowFiles rowFiles, RowFiles changeFiles, Executor executor) {
         this.table = table;
@@ -59,85 +56,96 @@ public final class Edit implements AutoCloseable {
         this.executor = executor;
         this.update = index.update();
         this.changes = new FileChanges(index.files());
-        index.displaced().forEach(removed::add);
+        removed.addAll(index.displaced());
     }
 
-    /** Adds a row to the table, or to its ledger. The row must stay as it is. */
-    public void add(InternalRow row, boolean isShown, IndexedRow indexed, int rowBytes) {
-        Rows rows = isShown ? shown.computeIfAbsent(rowFiles.partitionOf(row), partition -> new Rows()) : hidden;
-        rows.rows.add(row);
-        rows.indexed.add(indexed);
-        heldBytes += rowBytes + indexed.value().length + ROW_OVERHEAD_BYTES;
-        empty = false;
-    }
-
-    /** Removes a row, and its index key unless that is null because an added row takes it over. */
-    public void remove(long number, byte @Nullable [] indexKey) {
-        removed.add(number);
-        if (indexKey != null) {
-            droppedKeys.add(new Change(indexKey, null));
+    /** Adds a row to the table, or to its ledger. */
+    public void add(InternalRow row, boolean isShown, IndexedRow indexed) {
+        if (!isShown && hidden == null) {
+            hidden = new HeldRows(row.numFields());
         }
-        heldBytes += ROW_OVERHEAD_BYTES / 2;
-        empty = false;
+        HeldRows rows = isShown ? partitionOf(row, shown) : requireNonNull(hidden);
+        long number = index.allocate(1);
+        hold(rowFiles.pack(row), rows);
+        rows.numbers().add(number);
+        entriesOfKey.add(indexed.numbered(number));
+    }
+
+    /** Removes a row, and its index entry unless a row added for the same key takes that over. */
+    public void remove(long number, byte[] indexKey) {
+        removed.add(number);
+        entriesOfKey.add(new Change(indexKey, null));
+        heldBytes += Long.BYTES;
     }
 
     /** Adds a row to the change feed. */
-    public void publish(InternalRow row, ChangeType type, int rowBytes) {
-        feed.computeIfAbsent(rowFiles.partitionOf(row), partition -> new ArrayList<>())
-                .add(new JoinedRow(row, typeColumns.computeIfAbsent(type, ChangeType::column)));
+    public void publish(InternalRow row, ChangeType type) {
+        UnsafeRow change = changeFiles.pack(new JoinedRow(row, typeColumns.computeIfAbsent(type, ChangeType::column)));
+        hold(change, partitionOf(change, feed));
         onlyInserts &= type == ChangeType.INSERT;
-        heldBytes += rowBytes + ROW_OVERHEAD_BYTES;
+    }
+
+    private HeldRows partitionOf(InternalRow row, Map<Map<String, @Nullable String>, HeldRows> partitions) {
+        return partitions.computeIfAbsent(rowFiles.partitionOf(row), partition -> new HeldRows(row.numFields()));
+    }
+
+    private void hold(UnsafeRow row, HeldRows rows) {
+        rows.add(row);
+        heldBytes += row.getSizeInBytes() + 12L;
     }
 
     public boolean isEmpty() {
         return empty;
     }
 
-    /** Call between keys: what was added and removed for one key must reach the index together. */
-    public void spillIfFull() {
-        if (heldBytes > CHUNK_BYTES) {
+    /** Ends the changes of one key, of which the removals came first. Keys are cheapest in rising order. */
+    public void endKey() {
+        entriesOfKey.sort(Change::compareKeys);
+        for (int i = 0; i < entriesOfKey.size(); i++) {
+            if (i + 1 == entriesOfKey.size() || entriesOfKey.get(i).compareKeys(entriesOfKey.get(i + 1)) != 0) {
+                update.add(entriesOfKey.get(i));
+            }
+            empty = false;
+        }
+        entriesOfKey.clear();
+        if (heldBytes + update.heldBytes() > CHUNK_BYTES) {
             spill();
         }
     }
 
     private void spill() {
-        List<Change> entries = new ArrayList<>(droppedKeys);
-        List<Runnable> writes = new ArrayList<>();
-        shown.forEach((partition, rows) -> writes.add(number(new Destination("", partition), rows, entries)));
-        if (!hidden.rows.isEmpty()) {
-            writes.add(number(Destination.LEDGER, hidden, entries));
-        }
-        feed.forEach((partition, rows) -> writes.add(
-                () -> writtenChanges.add(changeFiles.write(new Destination(CHANGE_FOLDER, partition), rows::forEach))));
-        CompletableFuture<Void> written = CompletableFuture.runAsync(() -> writes.forEach(Runnable::run), executor);
+        CompletableFuture<Void> written = CompletableFuture.runAsync(this::writeFiles, executor);
         try {
-            update.add(entries);
+            update.spill();
         } finally {
             Futures.await(written);
         }
-        removed.build().sorted().forEach(number -> {
-            FileSet.Place place = index.files().find(number);
+        Arrays.sort(removed.elements(), 0, removed.size());
+        for (int i = 0; i < removed.size(); i++) {
+            FileSet.Place place = index.files().find(removed.getLong(i));
             if (place != null) {
                 changes.delete(place.file(), place.position());
             }
-        });
+        }
         shown.clear();
         feed.clear();
-        droppedKeys.clear();
-        hidden = new Rows();
-        removed = LongStream.builder();
+        removed.clear();
+        hidden = null;
         heldBytes = 0;
     }
 
-    /** Numbers the rows, lists their index entries, and returns the work of writing their file. */
-    private Runnable number(Destination destination, Rows rows, List<Change> entries) {
-        RowNumbers numbers = index.allocate(rows.rows.size());
-        long number = numbers.first();
-        for (IndexedRow indexed : rows.indexed) {
-            entries.add(indexed.numbered(number++));
+    private void writeFiles() {
+        shown.forEach((partition, rows) -> writeFile(new Destination("", partition), rows));
+        if (hidden != null) {
+            writeFile(Destination.LEDGER, hidden);
         }
-        return () -> changes.add(
-                new StoredFile(rowFiles.write(destination, rows.rows::forEach), numbers, new RoaringBitmap()));
+        feed.forEach((partition, rows) ->
+                writtenChanges.add(changeFiles.write(new Destination(CHANGE_FOLDER, partition), rows::forEach)));
+    }
+
+    private void writeFile(Destination destination, HeldRows rows) {
+        changes.add(new StoredFile(
+                rowFiles.write(destination, rows::forEach), rows.numbers().build(), new RoaringBitmap()));
     }
 
     /**

@@ -1,5 +1,7 @@
 package dev.silt.table.keyed;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.silt.core.expression.PartitionValues;
 import dev.silt.core.expression.Projection;
 import dev.silt.core.expression.SqlExpression;
@@ -19,12 +21,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +40,7 @@ final class RowFiles {
     private final StructType schema;
     private final List<String> partitionColumns;
     private final int[] partitionOrdinals;
+    private final Projection pack;
 
     /** Where a row goes: to a folder, and within it to a partition unless it has no values. */
     record Destination(String folder, Map<String, @Nullable String> partitionValues) {
@@ -50,10 +55,16 @@ final class RowFiles {
         this.folder = folder;
         this.clock = clock;
         this.schema = schema;
+        this.pack = Projection.converting(schema, schema);
         this.partitionColumns = partitionColumns;
         this.partitionOrdinals = partitionColumns.stream()
                 .mapToInt(name -> FieldNames.indexOf(schema, name))
                 .toArray();
+    }
+
+    /** The result is overwritten by the next call. */
+    UnsafeRow pack(InternalRow row) {
+        return pack.apply(row);
     }
 
     Map<String, @Nullable String> partitionOf(InternalRow row) {
@@ -93,13 +104,14 @@ final class RowFiles {
     /** Passes each live row, which is valid only during the call, with its number. */
     void read(StoredFile stored, java.util.function.ObjLongConsumer<InternalRow> action) {
         UnaryOperator<InternalRow> complete = withPartition(stored.file().partitionValues());
-        java.util.PrimitiveIterator.OfLong numbers = stored.numbers().iterator();
+        LongSupplier numbers = stored.numbers().inOrder();
         try (RowFileReader reader = RowFileReader.open(folder.resolve(stored.path()), schema)) {
-            int position = 0;
-            for (InternalRow row = reader.next(); row != null; row = reader.next()) {
-                long number = numbers.nextLong();
-                if (!stored.deleted().contains(position++)) {
-                    action.accept(complete.apply(row), number);
+            for (int position = 0; position < stored.file().records(); position++) {
+                long number = numbers.getAsLong();
+                if (stored.deleted().contains(position)) {
+                    reader.skip();
+                } else {
+                    action.accept(complete.apply(requireNonNull(reader.next())), number);
                 }
             }
         }

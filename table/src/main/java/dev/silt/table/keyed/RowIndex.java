@@ -106,7 +106,10 @@ public final class RowIndex implements AutoCloseable {
                 .toList()) {
             if (file.records() > 0) {
                 RowNumbers numbers = known.get(file.path());
-                live.add(new StoredFile(file, numbers != null ? numbers : allocate(file.records()), deletedIn(file)));
+                live.add(new StoredFile(
+                        file,
+                        numbers != null ? numbers : RowNumbers.consecutive(allocate(file.records()), file.records()),
+                        deletedIn(file)));
             }
         }
         files = new FileSet(live);
@@ -163,7 +166,7 @@ public final class RowIndex implements AutoCloseable {
     }
 
     private void insert(List<Change> chunk) {
-        chunk.sort((left, right) -> Arrays.compareUnsigned(left.key(), right.key()));
+        chunk.sort(Change::compareKeys);
         List<byte @Nullable []> held =
                 index.getAll(chunk.stream().map(Change::key).toList());
         for (int i = 0; i < chunk.size(); i++) {
@@ -207,7 +210,10 @@ public final class RowIndex implements AutoCloseable {
                     key != null && key[0] != IndexNotes.SPACE;
                     key = cursor.next()) {
                 if (!isLive(IndexedRow.numberIn(cursor.value()))) {
-                    update.add(List.of(new Change(key, null)));
+                    update.add(new Change(key, null));
+                    if (update.heldBytes() > CHUNK_BYTES) {
+                        update.spill();
+                    }
                     entries--;
                 }
             }
@@ -226,13 +232,13 @@ public final class RowIndex implements AutoCloseable {
 
     /** Applies what a commit has done, and stamps the index with it. */
     void committed(Snapshot table, FileSet after, IndexUpdate update) {
-        update.add(IndexNotes.numbersChanged(
+        update.addAll(IndexNotes.numbersChanged(
                 files.all().stream().map(StoredFile::path).collect(Collectors.toSet()), after));
         files = after;
         entries = after.liveRows();
         version = table.version();
         displaced.clear();
-        update.add(List.of(stamp(table)));
+        update.add(stamp(table));
         update.apply();
     }
 
@@ -277,14 +283,15 @@ public final class RowIndex implements AutoCloseable {
         return index.update();
     }
 
-    RowNumbers allocate(long rows) {
+    /** Returns the first of so many new numbers. */
+    long allocate(long rows) {
         nextNumber += rows;
-        return RowNumbers.consecutive(nextNumber - rows, rows);
+        return nextNumber - rows;
     }
 
     private void write(List<Change> changes) {
         try (IndexUpdate update = index.update()) {
-            update.add(changes);
+            update.addAll(changes);
             update.apply();
         }
     }

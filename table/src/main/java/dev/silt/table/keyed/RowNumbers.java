@@ -3,7 +3,7 @@ package dev.silt.table.keyed;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.util.stream.LongStream;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -19,6 +19,22 @@ record RowNumbers(long first, long last, @Nullable RoaringBitmap offsets) {
         return new RowNumbers(first, first + count - 1, null);
     }
 
+    /** Collects rising numbers. */
+    static final class Builder {
+        private final RoaringBitmap offsets = new RoaringBitmap();
+        private long first = -1;
+
+        void add(long number) {
+            first = first < 0 ? number : first;
+            offsets.add((int) (number - first));
+        }
+
+        RowNumbers build() {
+            return new RowNumbers(
+                    first, first + offsets.last(), offsets.last() + 1 == offsets.getCardinality() ? null : offsets);
+        }
+    }
+
     /** Returns -1 if the file does not have that row. */
     int positionOf(long number) {
         if (number < first || number > last) {
@@ -31,11 +47,10 @@ record RowNumbers(long first, long last, @Nullable RoaringBitmap offsets) {
         return offsets.contains(offset) ? offsets.rank(offset) - 1 : -1;
     }
 
-    java.util.PrimitiveIterator.OfLong iterator() {
-        return (offsets == null
-                        ? LongStream.rangeClosed(first, last)
-                        : offsets.stream().mapToLong(offset -> first + offset))
-                .iterator();
+    LongSupplier inOrder() {
+        org.roaringbitmap.IntIterator next =
+                (offsets == null ? RoaringBitmap.bitmapOfRange(0, last - first + 1) : offsets).getIntIterator();
+        return () -> first + next.next();
     }
 
     byte[] toBytes() {
@@ -55,7 +70,7 @@ record RowNumbers(long first, long last, @Nullable RoaringBitmap offsets) {
         if (!bytes.hasRemaining()) {
             return new RowNumbers(first, last, null);
         }
-        RoaringBitmap offsets = new org.roaringbitmap.FastRankRoaringBitmap();
+        RoaringBitmap offsets = new RoaringBitmap();
         try {
             offsets.deserialize(bytes);
         } catch (IOException failure) {

@@ -42,6 +42,11 @@ abstract class FieldReader {
     /** Passes the one entry that each leaf has for a null or empty ancestor. */
     abstract void skip();
 
+    /** Passes a value that nobody needs. */
+    void discard() {
+        read();
+    }
+
     private record Builder(FileMetaData file, PageReadStore rowGroup) {
         FieldReader build(Type field, String[] parent) {
             String[] path = append(parent, field);
@@ -111,6 +116,14 @@ abstract class FieldReader {
 
         @Override
         void skip() {
+            firstLeaf.consume();
+        }
+
+        @Override
+        void discard() {
+            if (firstLeaf.getCurrentDefinitionLevel() == level) {
+                firstLeaf.skip();
+            }
             firstLeaf.consume();
         }
     }

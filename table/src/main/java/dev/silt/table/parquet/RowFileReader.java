@@ -73,6 +73,16 @@ public final class RowFileReader implements AutoCloseable {
         return row;
     }
 
+    /** Passes over the next row, for less than reading it costs. */
+    public void skip() {
+        if (rowsLeftInGroup > 0 || nextRowGroup()) {
+            rowsLeftInGroup--;
+            for (Column column : columns) {
+                column.reader.discard();
+            }
+        }
+    }
+
     @Override
     public void close() {
         try {
