@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads the timelines of keys from the index, as it stands before an edit. */
 public final class Timelines implements AutoCloseable {
-    private static final int LOOKUP_KEYS = 1024;
+    private static final int LOOKUP_KEYS = 128;
     private static final byte[] LAST_ENTRIES = {KeyCodec.LAST};
 
     private final RowIndex index;

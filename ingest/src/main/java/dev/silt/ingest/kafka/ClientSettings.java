@@ -20,7 +20,10 @@ final class ClientSettings {
     private static final Pattern SECRET_NAME = Pattern.compile("password|secret|jaas|token|\\.key$");
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}]+");
 
-    /** A fetch is answered as soon as there is data; the wait only delays a partition that has just been resumed. */
+    /**
+     * One poll takes a whole fetch, so that the next arrives in the socket's buffer meanwhile. A fetch is answered as soon as
+     * there is data; the wait only delays a partition that has just been resumed.
+     */
     private static final Map<String, String> CONSUMER_TUNING = Map.of(
             "fetch.max.bytes", Integer.toString(8 << 20),
             "max.partition.fetch.bytes", Integer.toString(2 << 20),

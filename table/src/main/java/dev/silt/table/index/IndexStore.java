@@ -11,7 +11,7 @@ import org.rocksdb.WriteBufferManager;
 
 /** The key indexes of a process. They share one budget of memory and one pool of threads. */
 public final class IndexStore implements AutoCloseable {
-    private static final long CACHE_BYTES = 320L << 20;
+    private static final long CACHE_BYTES = 288L << 20;
     private static final long WRITE_BUFFER_BYTES = 96L << 20;
 
     private final Path root;
@@ -30,7 +30,9 @@ public final class IndexStore implements AutoCloseable {
                 .setBlockCache(cache)
                 .setFilterPolicy(filter)
                 .setDataBlockIndexType(org.rocksdb.DataBlockIndexType.kDataBlockBinaryAndHash)
-                .setBlockRestartInterval(8)
+                .setDataBlockHashTableUtilRatio(0.5)
+.setBlockRestartInterval(4)
+.setBlockSize(8 << 10)
                 .setCacheIndexAndFilterBlocks(true)
                 .setCacheIndexAndFilterBlocksWithHighPriority(true);
         options = new org.rocksdb.Options()
@@ -43,7 +45,8 @@ public final class IndexStore implements AutoCloseable {
                 .setLevel0FileNumCompactionTrigger(8)
                 .setCompressionType(CompressionType.NO_COMPRESSION)
                 .setTargetFileSizeBase(64L << 20)
-                .setAllowFAllocate(false)
+                .setOptimizeFiltersForHits(true)
+.setAllowFAllocate(false)
                 .setMaxFileOpeningThreads(1)
                 .setStatsDumpPeriodSec(0)
                 .setInfoLogLevel(org.rocksdb.InfoLogLevel.WARN_LEVEL)

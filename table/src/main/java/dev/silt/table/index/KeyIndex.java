@@ -73,7 +73,9 @@ public final class KeyIndex implements AutoCloseable {
     /** Looks up many keys, fastest when they are sorted. */
     public List<byte @Nullable []> getAll(List<byte[]> keys) {
         try {
-            return keys.isEmpty() ? List.of() : database.multiGetAsList(keys);
+            // The level belongs to the thread, and by default every lookup feeds counters that nobody reads.
+ database.setPerfLevel(org.rocksdb.PerfLevel.DISABLE);
+ return keys.isEmpty() ? List.of() : database.multiGetAsList(keys);
         } catch (RocksDBException failure) {
             throw failure(failure);
         }
