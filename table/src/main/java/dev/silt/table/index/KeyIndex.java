@@ -74,8 +74,8 @@ public final class KeyIndex implements AutoCloseable {
     public List<byte @Nullable []> getAll(List<byte[]> keys) {
         try {
             // The level belongs to the thread, and by default every lookup feeds counters that nobody reads.
- database.setPerfLevel(org.rocksdb.PerfLevel.DISABLE);
- return keys.isEmpty() ? List.of() : database.multiGetAsList(keys);
+            database.setPerfLevel(org.rocksdb.PerfLevel.DISABLE);
+            return keys.isEmpty() ? List.of() : database.multiGetAsList(keys);
         } catch (RocksDBException failure) {
             throw failure(failure);
         }
