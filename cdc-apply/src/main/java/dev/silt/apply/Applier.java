@@ -5,6 +5,7 @@ import dev.silt.apply.write.TableWriter;
 import dev.silt.spec.model.Table;
 import dev.silt.table.index.IndexStore;
 import dev.silt.table.keyed.KeyedTable;
+import dev.silt.table.keyed.Workers;
 import dev.silt.table.storage.TableFolder;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -35,6 +36,8 @@ public final class Applier implements AutoCloseable {
     private final ExecutorService helpers = Executors.newCachedThreadPool(named("silt-files"));
     private final ExecutorService upkeep = Executors.newFixedThreadPool(Math.max(2, CORES / 2), named("silt-upkeep"));
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(named("silt-timer"));
+    private final Workers workers =
+            new Workers(helpers, upkeep, Runtime.getRuntime().maxMemory() / 6);
     private final Future<?> ticks;
 
     public Applier(Path storage, Path stateDir, Clock clock) {
@@ -57,11 +60,7 @@ public final class Applier implements AutoCloseable {
      */
     public TableApplier open(Table table, OpenMode mode, Consumer<CommitReport> listener) {
         TableWriter writer = new TableWriter(
-                table,
-                mode,
-                name -> new KeyedTable(folders.apply(name), indexes, clock, helpers, upkeep),
-                clock,
-                listener);
+                table, mode, name -> new KeyedTable(folders.apply(name), indexes, clock, workers), clock, listener);
         TableApplier applier = new TableApplier(table, writer, memory, writers);
         running.removeIf(other -> other.stopped().isDone());
         running.add(applier);

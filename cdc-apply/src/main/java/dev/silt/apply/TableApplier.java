@@ -36,6 +36,7 @@ public final class TableApplier {
     private final Map<String, ChangeSink> sinks = new HashMap<>();
     private final AtomicBoolean running = new AtomicBoolean();
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+    private volatile boolean hurried;
     private volatile long lastTurnNanos = System.nanoTime() - CHORE_NANOS;
 
     TableApplier(Table table, TableWriter writer, MemoryBudget memory, Executor threads) {
@@ -58,7 +59,13 @@ public final class TableApplier {
         return requireNonNull(sinks.get(flow), flow);
     }
 
-    /** Commits what is in hand, and stops. */
+    /** Commits what is in hand, and stops without waiting for compaction. */
+    public void interrupt() {
+        hurried = true;
+        inbox.close(null);
+    }
+
+    /** Commits what is in hand, does the upkeep that is due, and stops. */
     public CompletableFuture<Void> finish() {
         inbox.close(null);
         return stopped;
@@ -90,7 +97,10 @@ public final class TableApplier {
         try {
             inbox.takeIfDue().ifPresentOrElse(this::write, writer::refresh);
             if (inbox.isDrained()) {
-                writer.finish();
+                writer.declare();
+                if (!hurried) {
+                    writer.completeUpkeep();
+                }
                 stop(inbox.failure().orElse(null));
                 return;
             }

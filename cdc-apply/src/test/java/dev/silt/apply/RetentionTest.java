@@ -27,6 +27,7 @@ class RetentionTest {
                     .commit()
                     .stop();
             assertThat(rig.operations()).doesNotContain("EXPIRE");
+            assertThat(rig.quarantined()).isEmpty();
             rig.clock.advance(Duration.ofHours(8));
             assertThat(rig.commit().loseState().operations()).contains("EXPIRE");
             rig.logged(Operation.UPSERT, 4, 1)

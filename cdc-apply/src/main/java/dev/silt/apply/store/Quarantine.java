@@ -51,6 +51,7 @@ public final class Quarantine implements RowIndexer, AutoCloseable {
         table.index().adopt(table.snapshot().orElse(null), this);
     }
 
+    /** Also creates the table, so that it can be queried before the first bad record. */
     public void keep(List<Rejection> rejections) {
         // One record makes two events if it changes a key.
         Map<byte[], InternalRow> byPosition = new TreeMap<>(Arrays::compareUnsigned);
@@ -67,7 +68,7 @@ public final class Quarantine implements RowIndexer, AutoCloseable {
                     edit.add(rows.get(i), true, indexed.get(i));
                     edit.endKey();
                 });
-                if (!edit.isEmpty()) {
+                if (!edit.isEmpty() || table.snapshot().isEmpty()) {
                     Commit commit = new Commit("QUARANTINE");
                     edit.commit(
                             table.snapshot().isPresent()

@@ -8,6 +8,7 @@ import dev.silt.apply.batch.Batch;
 import dev.silt.apply.layout.Evolution;
 import dev.silt.apply.store.Quarantine;
 import dev.silt.core.change.Cursor;
+import dev.silt.spec.model.ApplyChanges;
 import dev.silt.spec.model.Table;
 import dev.silt.table.keyed.KeyedTable;
 import dev.silt.table.log.Commit;
@@ -84,7 +85,7 @@ public final class TableWriter implements AutoCloseable {
                     new Relayout(table.codec()).apply(batch),
                     table.progress().events().sequence());
             ChangeCounts counts = events.run();
-            if (!events.rejections().isEmpty()) {
+            if (!events.rejections().isEmpty() || (quarantine == null && quarantines())) {
                 quarantine().keep(events.rejections());
             }
             Commit commit = new Commit("APPLY CHANGES");
@@ -112,14 +113,18 @@ public final class TableWriter implements AutoCloseable {
         upkeep(KeyedTable::advanceUpkeep);
     }
 
-    /** Makes the table what the pipeline declares, even if no message came, and waits for all upkeep that is due. */
-    public void finish() {
+    /** Makes the table what the pipeline declares, even if no message came. */
+    public void declare() {
         table.refresh();
         table.run(() -> {
             if (table.lacksDefinition()) {
                 commit(new Batch(), System.nanoTime());
             }
         });
+    }
+
+    /** Does all upkeep that is due, and waits for it. */
+    public void completeUpkeep() {
         upkeep(KeyedTable::completeUpkeep);
     }
 
@@ -133,6 +138,10 @@ public final class TableWriter implements AutoCloseable {
         if (quarantine != null) {
             quarantine.upkeep(step);
         }
+    }
+
+    private boolean quarantines() {
+        return spec.flows().stream().anyMatch(flow -> flow.onBadRecord() == ApplyChanges.OnBadRecord.QUARANTINE);
     }
 
     private Quarantine quarantine() {

@@ -90,7 +90,7 @@ final class TableSupervisor implements TableGauges {
         if (state == TableState.RETRYING) {
             enter(TableState.STOPPED);
         } else if (state == TableState.RUNNING) {
-            requireNonNull(writer).finish();
+            requireNonNull(writer).interrupt();
         }
     }
 

@@ -15,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -27,14 +26,14 @@ import org.roaringbitmap.RoaringBitmap;
  * The index shows none of it before the commit.
  */
 public final class Edit implements AutoCloseable {
-    private static final long CHUNK_BYTES = Runtime.getRuntime().maxMemory() / 6;
+
     private static final String CHANGE_FOLDER = "_change_data/";
 
     private final KeyedTable table;
     private final RowIndex index;
     private final RowFiles rowFiles;
     private final RowFiles changeFiles;
-    private final Executor executor;
+    private final Workers workers;
     private final IndexUpdate update;
     private final FileChanges changes;
     private final List<DataFile> writtenChanges = new ArrayList<>();
@@ -48,15 +47,16 @@ public final class Edit implements AutoCloseable {
     private boolean onlyInserts = true;
     private boolean empty = true;
 
-    Edit(KeyedTable table, RowFiles rowFiles, RowFiles changeFiles, Executor executor) {
+    Edit(KeyedTable table, RowFiles rowFiles, RowFiles changeFiles, Workers workers) {
         this.table = table;
         this.index = table.index();
         this.rowFiles = rowFiles;
         this.changeFiles = changeFiles;
-        this.executor = executor;
+        this.workers = workers;
         this.update = index.update();
         this.changes = new FileChanges(index.files());
         removed.addAll(index.displaced());
+        workers.editOpened();
     }
 
     /** Adds a row to the table, or to its ledger. */
@@ -108,13 +108,13 @@ public final class Edit implements AutoCloseable {
             empty = false;
         }
         entriesOfKey.clear();
-        if (heldBytes + update.heldBytes() > CHUNK_BYTES) {
+        if (workers.exceedsShare(heldBytes + update.heldBytes())) {
             spill();
         }
     }
 
     private void spill() {
-        CompletableFuture<Void> written = CompletableFuture.runAsync(this::writeFiles, executor);
+        CompletableFuture<Void> written = CompletableFuture.runAsync(this::writeFiles, workers.helpers());
         try {
             update.spill();
         } finally {
@@ -167,6 +167,7 @@ public final class Edit implements AutoCloseable {
 
     @Override
     public void close() {
+        workers.editClosed();
         update.close();
     }
 }

@@ -13,7 +13,6 @@ import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataTypes;
@@ -26,24 +25,19 @@ import org.apache.spark.sql.types.StructType;
 public final class KeyedTable implements AutoCloseable {
     private final TableFolder folder;
     private final Clock clock;
-    private final Executor helpers;
+    private final Workers workers;
     private final OwnedLog log;
     private final RowIndex index;
     private final Upkeep upkeep;
 
-    /**
-     * Opens the table, if there is one, and writes nothing to it.
-     *
-     * @param helpers runs short work that a commit waits for
-     * @param background runs upkeep
-     */
-    public KeyedTable(TableFolder folder, IndexStore indexes, Clock clock, Executor helpers, Executor background) {
+    /** Opens the table, if there is one, and writes nothing to it. */
+    public KeyedTable(TableFolder folder, IndexStore indexes, Clock clock, Workers workers) {
         this.folder = folder;
         this.clock = clock;
-        this.helpers = helpers;
+        this.workers = workers;
         this.log = OwnedLog.open(folder, clock);
         this.index = new RowIndex(folder, clock, indexes.open(folder.resolve("")));
-        this.upkeep = new Upkeep(this, new LogUpkeep(folder, clock), clock, background);
+        this.upkeep = new Upkeep(this, new LogUpkeep(folder, clock), clock, workers.background());
     }
 
     public TableFolder folder() {
@@ -104,7 +98,7 @@ public final class KeyedTable implements AutoCloseable {
                 this,
                 rowFiles(schema, partitionColumns),
                 rowFiles(schema.add(ChangeType.COLUMN, DataTypes.StringType), partitionColumns),
-                helpers);
+                workers);
     }
 
     /** Reads some columns of the rows that the ledger has now. The action may edit the table. */
