@@ -53,6 +53,16 @@ class EvolutionTest {
     }
 
     @Test
+    void nameThatDeltaRefusesIsReportedWithItsRecord() {
+        try (Rig rig = Rig.of(folder, "id INT, `first name` STRING", "from: log, keys: id")) {
+            assertThatThrownBy(() -> rig.logged(Operation.UPSERT, 1, 1, "x").commit())
+                    .hasMessageContainingAll("offset 0", "first name", "renamed_columns");
+            rig.define("apply_changes: {from: log, keys: id, renamed_columns: {first name: first_name}}");
+            assertThat(rig.commit().rows()).containsExactly("1 x");
+        }
+    }
+
+    @Test
     void newColumnsFailOrAreIgnoredOnRequest() {
         try (Rig rig = Rig.of(folder, "id INT, s STRUCT<a: INT>", "from: log, keys: id, on_new_column: fail")) {
             rig.logged(Operation.UPSERT, 1, 1, Rig.struct(1))

@@ -23,6 +23,7 @@ import java.util.stream.IntStream;
 public final class PackedEvents {
     private static final int UPSERT = 1;
     private static final int NEEDS_ROW = 2;
+    private static final int CACHE_LINE_BYTES = 64;
 
     private final ByteArena bytes = new ByteArena();
     /** The first bytes of each key, which settle most of the sorting. */
@@ -30,6 +31,9 @@ public final class PackedEvents {
 
     private final List<Origin> origins = new ArrayList<>();
     private final ByteWriter out = new ByteWriter();
+
+    @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads.
+    private int prefetched;
 
     /** What a run of events has in common. */
     private record Origin(Layout layout, ApplyChanges flow, String topic, int partition)
@@ -103,6 +107,23 @@ public final class PackedEvents {
                 origin.layout,
                 origin.flow,
                 record);
+    }
+
+    /**
+     * Pulls events into the processor's cache. Sorted order is random order in memory, and in this loop the misses overlap
+     * where one event at a time would wait for each.
+     */
+    public void prefetch(int[] order, int from, int to) {
+        int sum = 0;
+        for (int i = from; i < to; i++) {
+            byte[] array = bytes.array(order[i]);
+            int end = bytes.offset(order[i]) + bytes.length(order[i]);
+            for (int at = bytes.offset(order[i]); at < end; at += CACHE_LINE_BYTES) {
+                sum += array[at];
+            }
+            sum += origins.get(order[i]).partition;
+        }
+        prefetched = sum;
     }
 
     public byte[] key(int index) {

@@ -106,7 +106,9 @@ public final class Evolution {
         Layout before = current;
         boolean sameColumns = columns.equals(before.columns());
         if (!sameColumns || !definition.equals(before.definition())) {
-            current = new Layout(table, definition, sameColumns ? before.columns() : columns, labelType);
+            Layout next = new Layout(table, definition, sameColumns ? before.columns() : columns, labelType);
+            next.toDelta().checkColumns();
+            current = next;
         }
         return current;
     }

@@ -25,6 +25,8 @@ final class BatchPass {
     private static final String FILTERED_AWAY =
             "it brings a row back into `where` and does not send all its values again; on Postgres, REPLICA IDENTITY FULL sends them";
 
+    private static final int PREFETCHED_KEYS = 128;
+
     private final Pass pass;
     private final ChangeCounts counts = new ChangeCounts();
     private final List<Rejection> rejections;
@@ -103,6 +105,10 @@ final class BatchPass {
     private final class Keys extends AbstractList<byte[]> implements java.util.RandomAccess {
         @Override
         public byte[] get(int position) {
+            if (position % PREFETCHED_KEYS == 0) {
+                events.prefetch(
+                        order, starts.getInt(position), starts.getInt(Math.min(size(), position + PREFETCHED_KEYS)));
+            }
             return events.key(order[starts.getInt(position)]);
         }
 

@@ -11,6 +11,6 @@ public class UserError extends RuntimeException {
     }
 
     public UserError(String problem, String remedy, @Nullable Throwable cause) {
-        super((problem.endsWith(".") ? problem : problem + ".") + " " + remedy, cause);
+        super(((problem.endsWith(".") || problem.endsWith("?")) ? problem : problem + ".") + " " + remedy, cause);
     }
 }

@@ -85,7 +85,7 @@ public final class PipelineRun {
                     tables.forEach(table -> table.onCommit(monitoring.meter(table)));
                     console.progress("Metrics are at " + monitoring.address() + "/metrics");
                 }
-                drive(tables, reader, kafka);
+                drive(tables, reader, kafka, notices);
             }
             return tables.stream()
                     .filter(table -> table.state() == TableState.FAILED)
@@ -96,7 +96,7 @@ public final class PipelineRun {
         }
     }
 
-    private void drive(List<TableSupervisor> tables, SourceReader reader, KafkaAccess kafka)
+    private void drive(List<TableSupervisor> tables, SourceReader reader, KafkaAccess kafka, NoticeBoard.Author notices)
             throws InterruptedException {
         List<Progress> progress = new ArrayList<>();
         for (TableSupervisor table : tables) {
@@ -129,7 +129,7 @@ public final class PipelineRun {
                     progress.forEach(table -> table.news().ifPresent(console::progress));
                 }
                 if (!stopping) {
-                    tend(tables, kafka);
+                    tend(tables, kafka, notices);
                 }
             }
         }
@@ -137,8 +137,9 @@ public final class PipelineRun {
     }
 
     /** Follows up on what other processes have done. */
-    private void tend(List<TableSupervisor> tables, KafkaAccess kafka) {
+    private void tend(List<TableSupervisor> tables, KafkaAccess kafka, NoticeBoard.Author notices) {
         try {
+            notices.restoreIfDeleted();
             kafka.keepBrokerAlive();
             for (TableSupervisor table : tables) {
                 if (table.state() == TableState.FAILED

@@ -14,6 +14,8 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
@@ -51,8 +53,7 @@ public final class NoticeBoard {
 
     public Author join() {
         try {
-            Files.createDirectories(folder);
-            return new Author(FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE));
+            return new Author();
         } catch (IOException failure) {
             throw new UserError(
                     "The state folder cannot be used: " + failure,
@@ -91,15 +92,35 @@ public final class NoticeBoard {
     /** One run's right to post. */
     public final class Author implements AutoCloseable {
         private final long run = ThreadLocalRandom.current().nextLong(Integer.MAX_VALUE);
-        private final FileChannel lock;
+        private final Map<String, Notice> posted = new HashMap<>();
+        private FileChannel lock = sign();
 
-        private Author(FileChannel lock) throws IOException {
-            this.lock = lock;
-            lock.lock(run, 1, false);
+        private Author() throws IOException {}
+
+        private FileChannel sign() throws IOException {
+            Files.createDirectories(folder);
+            FileChannel channel = FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            channel.lock(run, 1, false);
+            return channel;
+        }
+
+        /** The state folder may be deleted at any time. */
+        public synchronized void restoreIfDeleted() {
+            if (Files.exists(lockFile)) {
+                return;
+            }
+            try {
+                lock.close();
+                lock = sign();
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
+            }
+            Map.copyOf(posted).forEach(this::post);
         }
 
         /** A table that another live run is writing stays that run's, until this one has opened it. */
-        public void post(String table, Notice notice) {
+        public synchronized void post(String table, Notice notice) {
+            posted.put(table, notice);
             try {
                 boolean foreign = load(table)
                         .filter(fields -> author(fields) != run
@@ -129,7 +150,7 @@ public final class NoticeBoard {
         }
 
         @Override
-        public void close() {
+        public synchronized void close() {
             try {
                 lock.close();
             } catch (IOException failure) {

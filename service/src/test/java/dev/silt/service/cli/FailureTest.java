@@ -76,4 +76,19 @@ class FailureTest extends Workspace {
             run.stop().exits(0);
         }
     }
+
+    @Test
+    void stateFolderMayBeDeletedUnderARun() throws IOException {
+        define("tables: {towns: {apply_changes: $CITIES}}}");
+        send(city(1, "Oslo", 1));
+        try (Invocation run = silt("run")) {
+            awaitStatus("towns", "rows", 1);
+            Files.move(folder.resolve(".silt"), folder.resolve("gone"));
+            send(city(1, "Rome", 2), city(2, "Bern", 1));
+            awaitStatus("towns", "rows", 2);
+            awaitStatus("towns", "state", "running");
+            run.stop().exits(0);
+        }
+        assertThat(rows("SELECT id, city FROM towns")).containsExactlyInAnyOrder("1,Rome", "2,Bern");
+    }
 }

@@ -19,7 +19,8 @@ final class ColumnRules {
     private static final Pattern NEEDS_MAPPING = Pattern.compile("[ ,;{}()\\n\\t=]|^$");
     private static final Set<String> CHANGE_FEED_COLUMNS =
             Set.of("_change_type", "_commit_version", "_commit_timestamp");
-    private static final String RENAME = "Give it another name with renamed_columns.";
+    private static final String RENAME =
+            "Give it another name with renamed_columns or, inside a struct, with named_struct in `select`.";
 
     private ColumnRules() {}
 

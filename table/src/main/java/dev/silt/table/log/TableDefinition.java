@@ -18,4 +18,10 @@ public record TableDefinition(
         partitionColumns = List.copyOf(partitionColumns);
         properties = Map.copyOf(properties);
     }
+
+    /** Throws a {@link UserError} for columns that Delta cannot store. */
+    public void checkColumns() {
+        ColumnRules.check(
+                this, SchemaJson.print(schema), Boolean.parseBoolean(properties.get(TableProperties.CHANGE_FEED)));
+    }
 }
