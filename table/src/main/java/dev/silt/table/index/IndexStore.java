@@ -3,6 +3,7 @@ package dev.silt.table.index;
 import java.nio.file.Path;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
+import org.rocksdb.CompactionOptionsUniversal;
 import org.rocksdb.CompactionStyle;
 import org.rocksdb.CompressionType;
 import org.rocksdb.LRUCache;
@@ -18,6 +19,7 @@ public final class IndexStore implements AutoCloseable {
     private final LRUCache cache;
     private final WriteBufferManager writeBuffers;
     private final BloomFilter filter;
+    private final CompactionOptionsUniversal merging;
     private final org.rocksdb.Options options;
 
     public IndexStore(Path stateDir) {
@@ -26,6 +28,8 @@ public final class IndexStore implements AutoCloseable {
         cache = new LRUCache(CACHE_BYTES, 2, false, 0.6);
         writeBuffers = new WriteBufferManager(WRITE_BUFFER_BYTES, cache);
         filter = new BloomFilter(10);
+        // Only several files of about one size are worth a merge.
+        merging = new CompactionOptionsUniversal().setMinMergeWidth(5).setSizeRatio(10);
         BlockBasedTableConfig blocks = new BlockBasedTableConfig()
                 .setBlockCache(cache)
                 .setFilterPolicy(filter)
@@ -42,7 +46,8 @@ public final class IndexStore implements AutoCloseable {
                 .setWriteBufferSize(32L << 20)
                 // Changes scatter over all keys, so levels would each be rewritten whole, again and again.
                 .setCompactionStyle(CompactionStyle.UNIVERSAL)
-                .setLevel0FileNumCompactionTrigger(8)
+                .setCompactionOptionsUniversal(merging)
+                .setLevel0FileNumCompactionTrigger(12)
                 .setCompressionType(CompressionType.NO_COMPRESSION)
                 .setTargetFileSizeBase(64L << 20)
                 .setOptimizeFiltersForHits(true)
@@ -66,6 +71,7 @@ public final class IndexStore implements AutoCloseable {
     @Override
     public void close() {
         options.close();
+        merging.close();
         filter.close();
         writeBuffers.close();
         cache.close();
