@@ -29,6 +29,8 @@ final class AutoCdcWriter implements BatchWriter {
     private final Scd2ForeachBatchHandler handler;
 
     AutoCdcWriter(SparkSession spark, Path directory) {
+        // Hash tables of whole history rows exhaust the heap, and a sort-merge join can spill.
+        spark.conf().set("spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold", "0");
         Scd2BatchProcessor$ layout = Scd2BatchProcessor$.MODULE$;
         StructType target = StructType.fromDDL(Order.SCHEMA)
                 .add(layout.startAtColName(), DataTypes.LongType)

@@ -15,6 +15,7 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.RandomAccess;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the events of a batch, key by key, and counts what became of them. */
@@ -102,7 +103,7 @@ final class BatchPass {
     }
 
     /** The distinct keys, in order. */
-    private final class Keys extends AbstractList<byte[]> implements java.util.RandomAccess {
+    private final class Keys extends AbstractList<byte[]> implements RandomAccess {
         @Override
         public byte[] get(int position) {
             if (position % PREFETCHED_KEYS == 0) {

@@ -20,6 +20,7 @@ import dev.silt.table.log.DeltaLog;
 import dev.silt.table.log.Snapshot;
 import dev.silt.table.log.TableProperties;
 import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
@@ -204,7 +205,7 @@ final class OwnedTable {
             last.ifPresent(snapshot -> table.index().mirror(snapshot, indexer));
             return last.isPresent();
         } catch (UncheckedIOException failure) {
-            if (!(failure.getCause() instanceof java.nio.file.NoSuchFileException)) {
+            if (!(failure.getCause() instanceof NoSuchFileException)) {
                 throw failure;
             }
             LOG.warn(

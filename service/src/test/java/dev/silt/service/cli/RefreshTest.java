@@ -3,6 +3,7 @@ package dev.silt.service.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -63,7 +64,7 @@ class RefreshTest extends Workspace {
 
     @Test
     void compactedTopicNeedsForce() throws IOException {
-        topic = broker.newTopic(java.util.Map.of("cleanup.policy", "compact"));
+        topic = broker.newTopic(Map.of("cleanup.policy", "compact"));
         define("tables: {history: {apply_changes: $CITIES, scd_type: 2}}}");
         send("1^" + city(1, "Oslo", 1));
         silt("run", "--once").exits(0);

@@ -6,7 +6,10 @@ import org.rocksdb.BloomFilter;
 import org.rocksdb.CompactionOptionsUniversal;
 import org.rocksdb.CompactionStyle;
 import org.rocksdb.CompressionType;
+import org.rocksdb.DataBlockIndexType;
+import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
 import org.rocksdb.WriteBufferManager;
 
@@ -20,7 +23,7 @@ public final class IndexStore implements AutoCloseable {
     private final WriteBufferManager writeBuffers;
     private final BloomFilter filter;
     private final CompactionOptionsUniversal merging;
-    private final org.rocksdb.Options options;
+    private final Options options;
 
     public IndexStore(Path stateDir) {
         RocksDB.loadLibrary();
@@ -33,13 +36,13 @@ public final class IndexStore implements AutoCloseable {
         BlockBasedTableConfig blocks = new BlockBasedTableConfig()
                 .setBlockCache(cache)
                 .setFilterPolicy(filter)
-                .setDataBlockIndexType(org.rocksdb.DataBlockIndexType.kDataBlockBinaryAndHash)
+                .setDataBlockIndexType(DataBlockIndexType.kDataBlockBinaryAndHash)
                 .setDataBlockHashTableUtilRatio(0.5)
                 .setBlockRestartInterval(4)
                 .setBlockSize(8 << 10)
                 .setCacheIndexAndFilterBlocks(true)
                 .setCacheIndexAndFilterBlocksWithHighPriority(true);
-        options = new org.rocksdb.Options()
+        options = new Options()
                 .setCreateIfMissing(true)
                 .setTableFormatConfig(blocks)
                 .setWriteBufferManager(writeBuffers)
@@ -54,7 +57,7 @@ public final class IndexStore implements AutoCloseable {
                 .setAllowFAllocate(false)
                 .setMaxFileOpeningThreads(1)
                 .setStatsDumpPeriodSec(0)
-                .setInfoLogLevel(org.rocksdb.InfoLogLevel.WARN_LEVEL)
+                .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
                 .setKeepLogFileNum(1);
     }
 

@@ -9,6 +9,7 @@ import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.FlushOptions;
 import org.rocksdb.Options;
+import org.rocksdb.PerfLevel;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.Status;
@@ -74,7 +75,7 @@ public final class KeyIndex implements AutoCloseable {
     public List<byte @Nullable []> getAll(List<byte[]> keys) {
         try {
             // The level belongs to the thread, and by default every lookup feeds counters that nobody reads.
-            database.setPerfLevel(org.rocksdb.PerfLevel.DISABLE);
+            database.setPerfLevel(PerfLevel.DISABLE);
             return keys.isEmpty() ? List.of() : database.multiGetAsList(keys);
         } catch (RocksDBException failure) {
             throw failure(failure);

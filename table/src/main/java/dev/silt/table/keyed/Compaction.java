@@ -2,6 +2,7 @@ package dev.silt.table.keyed;
 
 import dev.silt.table.log.DataFile;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -13,7 +14,7 @@ record Compaction(List<StoredFile> inputs, StoredFile output) {
         DataFile file = rowFiles.write(RowFiles.Destination.beside(inputs.get(0).file()), writer -> {
             for (StoredFile input : inputs) {
                 if (cancelled.getAsBoolean()) {
-                    throw new java.util.concurrent.CancellationException();
+                    throw new CancellationException();
                 }
                 rowFiles.read(input, (row, number) -> {
                     writer.accept(row);

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.ObjLongConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -102,7 +103,7 @@ final class RowFiles {
     }
 
     /** Passes each live row, which is valid only during the call, with its number. */
-    void read(StoredFile stored, java.util.function.ObjLongConsumer<InternalRow> action) {
+    void read(StoredFile stored, ObjLongConsumer<InternalRow> action) {
         UnaryOperator<InternalRow> complete = withPartition(stored.file().partitionValues());
         LongSupplier numbers = stored.numbers().inOrder();
         try (RowFileReader reader = RowFileReader.open(folder.resolve(stored.path()), schema)) {

@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.IntIterator;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
@@ -48,7 +49,7 @@ record RowNumbers(long first, long last, @Nullable RoaringBitmap offsets) {
     }
 
     LongSupplier inOrder() {
-        org.roaringbitmap.IntIterator next =
+        IntIterator next =
                 (offsets == null ? RoaringBitmap.bitmapOfRange(0, last - first + 1) : offsets).getIntIterator();
         return () -> first + next.next();
     }
