@@ -17,6 +17,7 @@
     <module>core</module>
     <module>spec</module>
     <module>ingest</module>
+    <module>capture</module>
     <module>table</module>
     <module>cdc-apply</module>
     <module>service</module>
@@ -30,6 +31,7 @@
     <spark.version>4.2.1</spark.version>
     <delta.version>4.4.1</delta.version>
     <kafka.version>4.3.2</kafka.version>
+    <debezium.version>3.7.1.Final</debezium.version>
   </properties>
 
   <dependencyManagement>
@@ -59,6 +61,11 @@
       <dependency>
         <groupId>dev.silt</groupId>
         <artifactId>silt-ingest</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-capture</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -100,6 +107,57 @@
         <groupId>org.apache.kafka</groupId>
         <artifactId>kafka_2.13</artifactId>
         <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>connect-api</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>connect-json</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>connect-transforms</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>connect-runtime</artifactId>
+        <version>${kafka.version}</version>
+        <!-- Connect's REST server, which the embedded engine never starts. -->
+        <exclusions>
+          <exclusion>
+            <groupId>org.eclipse.jetty</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>org.eclipse.jetty.ee10</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>org.glassfish.jersey.containers</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>org.glassfish.jersey.inject</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>com.fasterxml.jackson.jakarta.rs</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>javax.xml.bind</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>javax.activation</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.rocksdb</groupId>

@@ -111,6 +111,7 @@ final class Rig implements AutoCloseable {
                 shape,
                 struct(Arrays.copyOf(values, shape.schema().length())),
                 operation,
+                false,
                 position,
                 commitMicros,
                 unchanged,

@@ -7,6 +7,7 @@ import dev.silt.core.change.Change;
 import dev.silt.core.change.ChangeSink;
 import dev.silt.core.change.Cursor;
 import dev.silt.core.change.RowShape;
+import dev.silt.core.change.Sweep;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -33,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A sink that commits at every advance, keeps what it is given, and notes any breach of the sink's contract. */
 public final class RecordingSink implements ChangeSink {
+    private final List<RowShape> declared = new ArrayList<>();
+    private final List<Sweep> sweeps = new ArrayList<>();
     private final Map<String, Cursor> cursors = new TreeMap<>();
     private final List<Change> changes = new ArrayList<>();
     private final List<BadRecord> rejected = new ArrayList<>();
@@ -118,6 +121,26 @@ public final class RecordingSink implements ChangeSink {
     public synchronized void reject(BadRecord bad) {
         count();
         rejected.add(bad);
+    }
+
+    @Override
+    public synchronized void declare(RowShape shape) {
+        count();
+        declared.add(shape);
+    }
+
+    @Override
+    public synchronized void sweep(Sweep sweep) {
+        count();
+        sweeps.add(sweep);
+    }
+
+    public synchronized List<RowShape> declared() {
+        return List.copyOf(declared);
+    }
+
+    public synchronized List<Sweep> sweeps() {
+        return List.copyOf(sweeps);
     }
 
     @Override

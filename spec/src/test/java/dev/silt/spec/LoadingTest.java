@@ -78,6 +78,7 @@ class LoadingTest extends PipelineFiles {
                 .isEqualTo(new ApplyChanges(
                         "cities",
                         pipeline.sources().get(1),
+                        ApplyChanges.Mode.MERGE,
                         new StartFrom.Timestamp(Instant.parse("2026-01-31T08:00:00Z")),
                         List.of("id"),
                         List.of("ts", "n"),

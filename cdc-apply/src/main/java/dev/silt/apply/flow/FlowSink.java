@@ -15,6 +15,7 @@ import dev.silt.core.change.ChangeSink;
 import dev.silt.core.change.Cursor;
 import dev.silt.core.change.Operation;
 import dev.silt.core.change.RowShape;
+import dev.silt.core.change.Sweep;
 import dev.silt.core.change.UndecodableRow;
 import dev.silt.core.error.UserError;
 import dev.silt.core.expression.EvaluationError;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -170,6 +172,31 @@ public final class FlowSink implements ChangeSink {
         maker = bound;
         shape = next;
         return bound;
+    }
+
+    @Override
+    public void declare(RowShape declared) {
+        try {
+            if (!stopped) {
+                makerFor(declared);
+            }
+        } catch (RuntimeException failure) {
+            fail(failure);
+        }
+    }
+
+    @Override
+    public void sweep(Sweep sweep) {
+        accept(new Change(
+                new RowShape(new StructType(), List.of()),
+                InternalRow.empty(),
+                Operation.TRUNCATE,
+                true,
+                sweep.snapshot(),
+                sweep.commitMicros(),
+                null,
+                null,
+                sweep.record()));
     }
 
     @Override

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param row the new values; for a delete the old ones, as far as they are known; all null for a truncate
  * @param operation always an upsert in a format of plain rows
+ * @param snapshot whether the row was read from the source table, and not from its log
  * @param position null when the message has none, so that arrival order decides
  * @param commitMicros when the source committed the change, or else the message's own time
  * @param unchanged the columns whose values the source did not send again; they are null in {@code row}
@@ -20,6 +21,7 @@ public record Change(
         RowShape shape,
         InternalRow row,
         Operation operation,
+        boolean snapshot,
         @Nullable LogPosition position,
         long commitMicros,
         @Nullable BitSet unchanged,

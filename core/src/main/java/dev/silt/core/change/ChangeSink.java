@@ -23,6 +23,11 @@ public interface ChangeSink {
 
     void reject(BadRecord bad);
 
+    /** Gives the table these columns even if no row follows. It counts as one message of a run, as does a sweep. */
+    void declare(RowShape shape);
+
+    void sweep(Sweep sweep);
+
     /**
      * Ends a run, which may be empty. Its changes and this cursor are committed together.
      *

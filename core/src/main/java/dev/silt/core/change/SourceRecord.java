@@ -10,7 +10,18 @@ public record SourceRecord(
         long offset,
         long timestampMillis,
         byte @Nullable [] key,
-        byte @Nullable [] value) {
+        byte @Nullable [] value,
+        Headers headers) {
+
+    public SourceRecord(
+            String topic,
+            int partition,
+            long offset,
+            long timestampMillis,
+            byte @Nullable [] key,
+            byte @Nullable [] value) {
+        this(topic, partition, offset, timestampMillis, key, value, Headers.NONE);
+    }
 
     public String place() {
         return "topic " + topic + ", partition " + partition + ", offset " + offset;

@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What one message means. It is the same for every flow, each of which brings its own memory of the partition. */
-public sealed interface Decoded {
+public interface Decoded {
 
     /** Throws a {@link UserError}, before passing anything on, if the flow cannot go past this message. */
     void deliver(ChangeSink sink, PartitionMemory memory);
@@ -39,7 +39,15 @@ public sealed interface Decoded {
                     ? content.commitMicros()
                     : TimeUnit.MILLISECONDS.toMicros(Math.max(0, record.timestampMillis()));
             sink.accept(new Change(
-                    shape, values.row(), content.operation(), position, commitMicros, unchanged, oldRow, record));
+                    shape,
+                    values.row(),
+                    content.operation(),
+                    false,
+                    position,
+                    commitMicros,
+                    unchanged,
+                    oldRow,
+                    record));
         }
     }
 

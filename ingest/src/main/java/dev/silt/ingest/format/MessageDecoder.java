@@ -8,11 +8,10 @@ import dev.silt.core.change.Change;
 import dev.silt.core.change.Operation;
 import dev.silt.core.change.SourceRecord;
 import dev.silt.core.change.UndecodableRow;
+import dev.silt.ingest.framing.Framing;
 import dev.silt.ingest.json.BadMessage;
 import dev.silt.ingest.json.Document;
 import dev.silt.ingest.json.JsonInput;
-import dev.silt.ingest.json.MessageKeys;
-import dev.silt.ingest.json.Unwrapper;
 import dev.silt.ingest.value.RowReader;
 import dev.silt.ingest.value.RowValues;
 import dev.silt.spec.model.Format;
@@ -24,8 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class MessageDecoder {
     private final Format format;
     private final Layouts layouts;
-    private final Unwrapper values = new Unwrapper();
-    private final MessageKeys keys = new MessageKeys();
+    private final Framing framing;
     private final EnvelopeReader envelopes = new EnvelopeReader();
 
     // A truncate has no key and a tombstone no schema, so they borrow those of the last row.
@@ -33,7 +31,8 @@ final class MessageDecoder {
     private @Nullable JsonNode lastRowSchema;
     private boolean sawRow;
 
-    MessageDecoder(Format format, Layouts layouts) {
+    MessageDecoder(Format format, Framing framing, Layouts layouts) {
+        this.framing = framing;
         this.format = format;
         this.layouts = layouts;
     }
@@ -51,7 +50,7 @@ final class MessageDecoder {
 
     Decoded decode(SourceRecord record) {
         return orRejected(record, () -> {
-            Document value = values.unwrap(record.value());
+            Document value = framing.value(record);
             if (!format.carriesChanges()) {
                 return row(record, value);
             }
@@ -66,12 +65,12 @@ final class MessageDecoder {
             throw new BadMessage("the message has no value, and format json has no deletes of its own");
         }
         Layouts.Fitted fitted = layouts.fit(value.schema(), rows -> contentOf(Operation.UPSERT, value, rows));
-        return event(record, fitted, keys.objectOf(record.key()), value.schema());
+        return event(record, fitted, framing.key(record), value.schema());
     }
 
     private Decoded change(SourceRecord record, Document value) throws IOException {
         JsonNode rowSchema = rowSchemaOf(value.schema());
-        Document key = keys.objectOf(record.key());
+        Document key = framing.key(record);
         Layouts.Fitted fitted;
         try {
             fitted = layouts.fit(rowSchema, rows -> readChange(value, key, rows, true));
@@ -103,14 +102,14 @@ final class MessageDecoder {
     }
 
     private Decoded loneTombstone(SourceRecord record) throws IOException {
-        Document key = keys.objectOf(record.key());
+        Document key = framing.key(record);
         if (key == null) {
             throw new BadMessage("the message has no value, and its key is not a JSON object that names a row");
         }
         Layouts.Fitted fitted = layouts.fit(
                 sawRow ? lastRowSchema : key.schema(), rows -> contentOf(Operation.DELETE, key, rows.forKeys()));
         return new Decoded.Event(
-                fitted.layout().shapeWith(keys.names()), requireNonNull(fitted.content()), null, record);
+                fitted.layout().shapeWith(framing.keyNames()), requireNonNull(fitted.content()), null, record);
     }
 
     private Decoded event(
@@ -120,7 +119,7 @@ final class MessageDecoder {
             return new Decoded.Notice();
         }
         if (content.operation() != Operation.TRUNCATE) {
-            lastKeyNames = key == null ? List.of() : keys.names();
+            lastKeyNames = key == null ? List.of() : framing.keyNames();
             lastRowSchema = rowSchema;
             sawRow = true;
         }
@@ -141,6 +140,7 @@ final class MessageDecoder {
                     fitted.layout().shapeWith(keyNames),
                     requireNonNull(fitted.content()).values().row(),
                     Operation.DELETE,
+                    false,
                     null,
                     0,
                     null,

@@ -2,6 +2,7 @@ package dev.silt.ingest.format;
 
 import dev.silt.core.change.RowShape;
 import dev.silt.core.change.SourceRecord;
+import dev.silt.ingest.framing.Framing;
 import dev.silt.spec.model.KafkaSource;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -13,8 +14,8 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Decodes runs of one source's messages, for all the flows that agree on its columns. One thread uses it. */
-public final class SourceDecoder {
+/** Decodes the messages that others have written, whose schema is embedded, declared or inferred. */
+public final class SourceDecoder implements RunDecoder {
     private static final Logger LOG = LoggerFactory.getLogger(SourceDecoder.class);
 
     private final KafkaSource source;
@@ -25,10 +26,10 @@ public final class SourceDecoder {
     public SourceDecoder(KafkaSource source) {
         this.source = source;
         this.layouts = new Layouts(source);
-        this.messages = new MessageDecoder(source.format(), layouts);
+        this.messages = new MessageDecoder(source.format(), Framing.of(source), layouts);
     }
 
-    /** Takes on a flow whose table has these columns, or returns false if it needs a decoder of its own. */
+    @Override
     public boolean admit(Optional<RowShape> known) {
         if (known.isEmpty()) {
             return true;
@@ -44,6 +45,7 @@ public final class SourceDecoder {
      * Decodes a run that is about to be delivered. If it makes the inferred schema grow, the schema first takes in all
      * that is {@code inHand}, since a type is free to change only until a table has it.
      */
+    @Override
     public List<Decoded> decode(List<SourceRecord> run, Supplier<Stream<SourceRecord>> inHand) {
         boolean firstRows = !messages.sawRow();
         int growths = layouts.growths();

@@ -1,5 +1,6 @@
 package dev.silt.ingest.kafka;
 
+import dev.silt.core.change.Headers;
 import dev.silt.core.change.SourceRecord;
 import dev.silt.ingest.format.Decoded;
 import dev.silt.ingest.format.SourceDecoder;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
 
 /** One partition's fetched messages, and the lanes that take them together, at the pace of the slowest. */
 final class PartitionFeed {
@@ -69,11 +71,19 @@ final class PartitionFeed {
                     record.offset(),
                     record.timestamp(),
                     record.key(),
-                    record.value()));
+                    record.value(),
+                    headersOf(record.headers())));
         }
         held = records;
         heldTo = position;
         lanes.forEach(lane -> lane.logEndsAt(logEnd));
+    }
+
+    private static Headers headersOf(org.apache.kafka.common.header.Headers headers) {
+        return name -> {
+            Header header = headers.lastHeader(name);
+            return header == null ? null : header.value();
+        };
     }
 
     /** A full sink pauses all of its partitions, so that few fetched messages wait for it. */

@@ -49,6 +49,7 @@ record Flow(String name, Block block) {
                 .map(source -> new ApplyChanges(
                         name,
                         source,
+                        ApplyChanges.Mode.MERGE,
                         block.find(START_FROM).orElse(new StartFrom.Beginning()),
                         block.list(KEYS),
                         block.list(SEQUENCE_BY),

@@ -28,7 +28,7 @@ final class SourceKeys {
             "Every topic whose whole name matches, instead of `topic`.");
     private static final Option<Format> FORMAT = Option.required(
             "format",
-            Scalars.choice(Format.class),
+            Scalars.choice(List.of(Format.JSON, Format.DEBEZIUM_JSON)),
             "`json` is one row a message; `debezium-json` is a change event, with or without its schema.");
 
     private static final Option<Block> KAFKA = Option.required(

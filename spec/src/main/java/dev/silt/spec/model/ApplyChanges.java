@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record ApplyChanges(
         String name,
         KafkaSource source,
+        Mode mode,
         StartFrom startFrom,
         List<String> keys,
         List<String> sequenceBy,
@@ -29,6 +30,13 @@ public record ApplyChanges(
         ColumnChoice ignoreNullUpdates,
         OnBadRecord onBadRecord,
         Locations locations) {
+
+    public enum Mode {
+        /** Changes are applied by key. */
+        MERGE,
+        /** Each change becomes a row. */
+        APPEND
+    }
 
     public enum OnNewColumn {
         ADD,

@@ -1,12 +1,32 @@
 package dev.silt.spec.model;
 
+import java.util.Locale;
+
 /** How a source's messages are written. */
 public enum Format {
     JSON,
-    DEBEZIUM_JSON;
+    AVRO,
+    PROTOBUF,
+    DEBEZIUM_JSON,
+    DEBEZIUM_AVRO,
+    CANAL_JSON,
+    MAXWELL_JSON,
+    OGG_JSON,
+    DMS_JSON,
+    /** Debezium JSON with the headers of Silt's own capture. No pipeline file names it. */
+    CAPTURED;
 
     /** Whether messages bring their own operation and order. */
     public boolean carriesChanges() {
-        return this != JSON;
+        return this != JSON && this != AVRO && this != PROTOBUF;
+    }
+
+    public boolean needsRegistry() {
+        return this == AVRO || this == PROTOBUF || this == DEBEZIUM_AVRO;
+    }
+
+    /** As a pipeline file spells it. */
+    public String word() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

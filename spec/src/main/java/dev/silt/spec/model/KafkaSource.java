@@ -1,14 +1,33 @@
 package dev.silt.spec.model;
 
+import dev.silt.core.change.TableName;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** Topics read in one format. It has either {@code topics} or a {@code topicPattern}. */
+/**
+ * Topics read in one format. It has either {@code topics} or a {@code topicPattern}.
+ *
+ * @param tables those whose changes are read, of all that the messages name
+ * @param table narrows that to one, for a table of {@code replicate}
+ */
 public record KafkaSource(
         String name,
         List<String> topics,
         @Nullable Pattern topicPattern,
         Format format,
-        @Nullable StructType schema) {}
+        @Nullable StructType schema,
+        @Nullable SchemaStore schemaStore,
+        TableChoice tables,
+        @Nullable TableName table) {
+
+    public KafkaSource(
+            String name, List<String> topics, @Nullable Pattern pattern, Format format, @Nullable StructType schema) {
+        this(name, topics, pattern, format, schema, null, TableChoice.ALL, null);
+    }
+
+    public KafkaSource narrowedTo(TableName one) {
+        return new KafkaSource(name, topics, topicPattern, format, schema, schemaStore, tables, one);
+    }
+}

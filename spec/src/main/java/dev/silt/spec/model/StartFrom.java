@@ -7,6 +7,9 @@ public sealed interface StartFrom {
     /** At offset 0; a topic whose start has expired is refused. */
     record Beginning() implements StartFrom {}
 
+    /** At a snapshot in a captured topic, whatever the flow has read before. */
+    record Snapshot(long offset) implements StartFrom {}
+
     record Earliest() implements StartFrom {}
 
     record Latest() implements StartFrom {}

@@ -67,8 +67,12 @@ public final class Scalars {
 
     /** An enum's constants, written in lower case and with hyphens. */
     public static <E extends Enum<E>> ScalarType<E> choice(Class<E> type) {
+        return choice(List.of(type.getEnumConstants()));
+    }
+
+    public static <E extends Enum<E>> ScalarType<E> choice(List<E> constants) {
         Map<String, E> byWord = new LinkedHashMap<>();
-        for (E constant : type.getEnumConstants()) {
+        for (E constant : constants) {
             byWord.put(constant.name().toLowerCase(Locale.ROOT).replace('_', '-'), constant);
         }
         return new ScalarType<>(

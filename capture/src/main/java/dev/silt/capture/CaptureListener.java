@@ -1,0 +1,17 @@
+package dev.silt.capture;
+
+import dev.silt.core.change.TableName;
+import dev.silt.core.error.UserError;
+
+/** Hears what a capture learns of its tables. Calls come from capture's threads, one at a time, and must not block. */
+public interface CaptureListener {
+
+    /** The table's topic can be read. It is told at the start, and again with each snapshot that begins. */
+    void found(CapturedTable table);
+
+    /** Nothing more is captured of this table until it is found again. What its topic holds is good. */
+    void stopped(TableName table, UserError why);
+
+    /** Nothing more is captured of any table until they are found again. */
+    void failed(UserError why);
+}

@@ -1,0 +1,21 @@
+package dev.silt.capture;
+
+import dev.silt.core.change.TableName;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a capture has done in this process, and how it stands.
+ *
+ * @param snapshotting the rows read so far of each table that awaits or has its snapshot
+ * @param retainedBytes how much log the database keeps for Silt
+ * @param lastCommit when its place in the log was last stored in Kafka
+ */
+public record CaptureStatus(
+        boolean connected,
+        long changes,
+        long snapshotRows,
+        Map<TableName, Long> snapshotting,
+        long retainedBytes,
+        @Nullable Instant lastCommit) {}

@@ -1,0 +1,35 @@
+package dev.silt.spec.model;
+
+import dev.silt.core.change.TableName;
+import java.util.regex.Pattern;
+
+/**
+ * What becomes of some columns before they reach Kafka.
+ *
+ * @param column may hold {@code *}; its case does not count
+ */
+public record Mask(NamePattern tables, String column, Action action, Location location) {
+    public enum Action {
+        HASH,
+        DROP
+    }
+
+    public boolean matches(TableName table, String columnName) {
+        return tables.matches(table)
+                && Pattern.compile(
+                                NamePattern.regexOf(column),
+                                Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL)
+                        .matcher(columnName)
+                        .matches();
+    }
+
+    /** Whether it is about one column of one table, which must then be there. */
+    public boolean namesOneColumn() {
+        return !tables.hasWildcard() && !column.contains("*");
+    }
+
+    @Override
+    public String toString() {
+        return tables + "." + column;
+    }
+}
