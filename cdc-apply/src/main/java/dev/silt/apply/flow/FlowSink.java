@@ -116,7 +116,7 @@ public final class FlowSink implements ChangeSink {
             Supplier<Change> oldRow = change.oldRow();
             if (oldRow != null
                     && event.operation() == Operation.UPSERT
-                    && requireNonNull(maker).keyCanChangeInAnUpdate()) {
+                    && (change.movesKey() || requireNonNull(maker).keyCanChangeInAnUpdate())) {
                 Change old = oldRow.get();
                 Event departure = makerFor(old.shape()).departure(old, event, change.unchanged() != null);
                 if (departure != null) {

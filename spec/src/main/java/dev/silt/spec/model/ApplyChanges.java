@@ -35,7 +35,9 @@ public record ApplyChanges(
         /** Changes are applied by key. */
         MERGE,
         /** Each change becomes a row. */
-        APPEND
+        APPEND,
+        /** Rows are applied by key, before every change of the table's other flows. The source is read once. */
+        SEED
     }
 
     public enum OnNewColumn {
