@@ -72,7 +72,9 @@ class ProblemsTest extends PipelineFiles {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             kafka: {format: json}                                        | needs one of: topic, topics, topic_pattern
-            kafka: {topic: a, format: avro}                              | one of: json, debezium-json
+            kafka: {topic: a, format: avro}                              | Add 'schema_registry
+            kafka: {topic: a, format: captured}                          | one of: json, avro, protobuf, debezium-json
+            kafka: {topic: a, format: json, tables: t}                   | name no table
             kafka: {topic_pattern: "a(", format: json}                   | Unclosed group
             kafka: {topic: a, format: json}, schema: id BIGGINT          | BIGGINT
             kafka: {topic: a, format: json}, schema: "id INT, ID STRING" | names 'ID' twice
@@ -97,6 +99,8 @@ class ProblemsTest extends PipelineFiles {
                 "kafka: {properties: {password: '${hunter2!}'}}",
                 "kafka: {properties: {password:hunter2}}",
                 "kafka: {properties: password=hunter2}",
+                "kafka: {schema_registry: {url: 'user:hunter2@registry'}}",
+                "kafka: {schema_registry: {url: 'http://user:hunter2%@registry'}}",
                 "kafka: {password:hunter2}"
             })
     void neverQuotesASecret(String line) {

@@ -30,19 +30,19 @@ final class ApplyChangesKeys {
     static final Option<List<String>> KEYS = optional(
             "keys",
             FlowValues.COLUMNS,
-            "The columns that identify a row. Required for `json`; for `debezium-json` the default is the message key.");
+            "The columns that identify a row. Required for plain rows; for a change format the default is the message key.");
     static final Option<List<String>> SEQUENCE_BY = optional(
             "sequence_by",
             ListType.oneOrMore(EXPRESSION),
-            "What orders a key's events, compared left to right. Required for `json`; for `debezium-json` the default is the source's log order.");
+            "What orders a key's events, compared left to right. Required for plain rows; for a change format the default is the source's log order.");
     static final Option<String> DELETE_WHEN = optional(
             "delete_when",
             EXPRESSION,
-            "When an event deletes its key; null counts as false. For `debezium-json` the default is the event's operation.");
+            "When an event deletes its key; null counts as false. For a change format the default is the event's operation.");
     static final Option<String> TRUNCATE_WHEN = optional(
             "truncate_when",
             EXPRESSION,
-            "When an event deletes every key; null counts as false. For `debezium-json` the default is the event's operation.");
+            "When an event deletes every key; null counts as false. For a change format the default is the event's operation.");
     static final Option<String> WHERE = optional(
             "where", EXPRESSION, "Which rows the table keeps. A row that is updated out of it leaves the table.");
     static final Option<Map<String, String>> SELECT =

@@ -107,8 +107,8 @@ record Flow(String name, Block block) {
         if (source.isPresent() && !source.get().format().carriesChanges()) {
             Stream.of(KEYS, SEQUENCE_BY)
                     .filter(option -> !block.has(option))
-                    .forEach(option -> block.refuse("needs '" + option.key() + "', because the plain JSON of '"
-                            + source.get().name() + "' has no key or order of its own."));
+                    .forEach(option -> block.refuse("needs '" + option.key() + "', because the plain rows of '"
+                            + source.get().name() + "' have no key or order of their own."));
         }
         return source;
     }

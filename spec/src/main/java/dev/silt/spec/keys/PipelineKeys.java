@@ -64,8 +64,10 @@ public final class PipelineKeys {
                     STATE_DIR,
                     "must be safe to delete, but holds the tables or the broker's data. Give it a folder of its own.");
         }
+        SourceKeys.Context context = SettingsKeys.sourceContext(root.get(KAFKA), name, folder);
         Map<String, Optional<KafkaSource>> sources = new LinkedHashMap<>();
-        root.get(SOURCES).forEach((sourceName, block) -> sources.put(sourceName, SourceKeys.lower(sourceName, block)));
+        root.get(SOURCES)
+                .forEach((sourceName, block) -> sources.put(sourceName, SourceKeys.lower(sourceName, block, context)));
         if (root.isSound() && root.get(TABLES).isEmpty()) {
             root.refuse("defines no tables. Add one under 'tables'.");
         }

@@ -30,7 +30,14 @@ final class SettingsKeys {
             "The consumer group, which only shows lag to Kafka's tools. By default `silt-<name>`.");
     private static final Option<Path> DATA_DIR = Option.optional(
             "data_dir", Scalars.PATH, "The embedded broker's durable data. By default `<storage>/_kafka`.");
-    static final Section KAFKA = Section.of("kafka", BOOTSTRAP_SERVERS, KAFKA_PROPERTIES, GROUP_ID, DATA_DIR);
+    private static final Option<String> TOPIC_PREFIX = Option.optional(
+            "topic_prefix",
+            Scalars.matching("text", "up to 133 letters, digits, '.', '_' and '-'", "[\\w.-]{1,133}"),
+            "How the topics and transactional ids of captured databases begin, for ACLs. By default `silt-<name>`.");
+    private static final Option<Block> SCHEMA_REGISTRY = Option.optional(
+            "schema_registry", RegistryKeys.SECTION, "Where the schemas of Avro and Protobuf messages are kept.");
+    static final Section KAFKA =
+            Section.of("kafka", BOOTSTRAP_SERVERS, KAFKA_PROPERTIES, SCHEMA_REGISTRY, GROUP_ID, TOPIC_PREFIX, DATA_DIR);
 
     private static final Option<String> MASTER =
             Option.withDefault("master", Scalars.TEXT, "local[*]", "Where Spark runs queries.");
@@ -60,6 +67,15 @@ final class SettingsKeys {
                         .map(folder::resolve)
                         .orElse(storage.resolve("_kafka"))
                         .normalize());
+    }
+
+    static SourceKeys.Context sourceContext(Block kafka, String pipelineName, Path folder) {
+        return new SourceKeys.Context(
+                pipelineName,
+                folder,
+                kafka.find(TOPIC_PREFIX).orElse("silt-" + pipelineName),
+                kafka.find(SCHEMA_REGISTRY).flatMap(RegistryKeys::lower).orElse(null),
+                kafka.has(SCHEMA_REGISTRY));
     }
 
     static SparkSettings spark(Block block) {

@@ -2,17 +2,21 @@ package dev.silt.spec.keys;
 
 import dev.silt.spec.model.Format;
 import dev.silt.spec.model.KafkaSource;
+import dev.silt.spec.model.SchemaStore;
 import dev.silt.spec.option.Block;
 import dev.silt.spec.option.ListType;
 import dev.silt.spec.option.Option;
 import dev.silt.spec.option.ScalarType;
 import dev.silt.spec.option.Scalars;
 import dev.silt.spec.option.Section;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** The keys of a source, and the source that they describe. */
 final class SourceKeys {
@@ -28,12 +32,21 @@ final class SourceKeys {
             "Every topic whose whole name matches, instead of `topic`.");
     private static final Option<Format> FORMAT = Option.required(
             "format",
-            Scalars.choice(List.of(Format.JSON, Format.DEBEZIUM_JSON)),
-            "`json` is one row a message; `debezium-json` is a change event, with or without its schema.");
+            Scalars.choice(Stream.of(Format.values())
+                    .filter(format -> format != Format.CAPTURED)
+                    .toList()),
+            "`json`, `avro` and `protobuf` hold one row a message. The others hold changes, which bring their own operation and order.");
 
     private static final Option<Block> KAFKA = Option.required(
             "kafka",
-            Section.of("topics", TOPIC, TOPICS, TOPIC_PATTERN, FORMAT),
+            Section.of(
+                    "topics",
+                    TOPIC,
+                    TOPICS,
+                    TOPIC_PATTERN,
+                    FORMAT,
+                    TableChoiceKeys.TABLES,
+                    TableChoiceKeys.EXCLUDE_TABLES),
             "It names the topics and their format.");
     private static final Option<StructType> SCHEMA = Option.optional(
             "schema",
@@ -42,20 +55,51 @@ final class SourceKeys {
 
     static final Section SECTION = Section.of("source", KAFKA, SCHEMA);
 
+    /**
+     * What sources take from the rest of the file.
+     *
+     * @param registryIsWritten true also for one that has a mistake
+     */
+    record Context(
+            String pipelineName,
+            Path folder,
+            String topicPrefix,
+            SchemaStore.@Nullable Registry registry,
+            boolean registryIsWritten) {}
+
     private SourceKeys() {}
 
     /** Empty when the format is unknown. */
-    static Optional<KafkaSource> lower(String name, Block source) {
+    static Optional<KafkaSource> lower(String name, Block source, Context context) {
         return source.find(KAFKA).flatMap(kafka -> {
             kafka.requireOne(TOPIC, TOPICS, TOPIC_PATTERN);
+            kafka.find(FORMAT).ifPresent(format -> check(kafka, format, context.registryIsWritten()));
             return kafka.find(FORMAT)
                     .map(format -> new KafkaSource(
                             name,
                             kafka.find(TOPIC).map(List::of).orElse(kafka.list(TOPICS)),
                             kafka.find(TOPIC_PATTERN).orElse(null),
                             format,
-                            source.find(SCHEMA).orElse(null)));
+                            source.find(SCHEMA).orElse(null),
+                            format.needsRegistry() ? context.registry() : null,
+                            TableChoiceKeys.lower(kafka),
+                            null));
         });
+    }
+
+    private static void check(Block kafka, Format format, boolean registryIsWritten) {
+        if (format.needsRegistry() && !registryIsWritten) {
+            kafka.refuse(
+                    FORMAT,
+                    "is " + format.word()
+                            + ", whose schemas are in a registry. Add 'schema_registry: {url: ...}' under the top-level 'kafka'.");
+        }
+        if (!format.carriesChanges()) {
+            Stream.of(TableChoiceKeys.TABLES, TableChoiceKeys.EXCLUDE_TABLES)
+                    .filter(kafka::has)
+                    .forEach(option -> kafka.refuse(
+                            option, "has no effect: " + format.word() + " messages name no table. Remove it."));
+        }
     }
 
     private static Optional<Pattern> pattern(String text) {

@@ -12,10 +12,20 @@ import org.apache.commons.lang3.StringUtils;
  *
  * @param expected completes "must be"
  * @param parser empty for text of the wrong form; throws {@link IllegalArgumentException} when it can say more
+ * @param secret whether the text may hold a password, so that no error quotes it
  */
 public record ScalarType<T>(
-        String label, String expected, Map<String, Object> jsonSchema, Function<String, Optional<T>> parser)
+        String label,
+        String expected,
+        Map<String, Object> jsonSchema,
+        Function<String, Optional<T>> parser,
+        boolean secret)
         implements ValueType<T> {
+
+    public ScalarType(
+            String label, String expected, Map<String, Object> jsonSchema, Function<String, Optional<T>> parser) {
+        this(label, expected, jsonSchema, parser, false);
+    }
 
     @Override
     public Optional<T> read(Node node, Place place) {
@@ -40,7 +50,8 @@ public record ScalarType<T>(
             // A parser's message may quote its input, and what a variable holds may be a secret.
             detail = text.equals(written) ? " " + explained.getMessage() : "";
         }
-        return place.refuse(node, "is '" + shown(written) + "', but must be " + expected + "." + detail);
+        return place.refuse(
+                node, (secret ? "" : "is '" + shown(written) + "', but ") + "must be " + expected + "." + detail);
     }
 
     /** Drops what follows the scheme of a URL, where credentials stand. */

@@ -49,6 +49,11 @@ public final class Scalars {
         return new ScalarType<>(label, expected, STRING, text -> parser.apply(text.strip()));
     }
 
+    /** Like {@link #text}, but no error quotes the value. */
+    public static <T> ScalarType<T> secret(String label, String expected, Function<String, Optional<T>> parser) {
+        return new ScalarType<>(label, expected, STRING, text -> parser.apply(text.strip()), true);
+    }
+
     public static ScalarType<String> matching(String label, String expected, String regex) {
         return text(label, expected, text -> Optional.of(text).filter(value -> value.matches(regex)));
     }

@@ -1,0 +1,42 @@
+package dev.silt.spec.keys;
+
+import dev.silt.spec.model.SchemaStore;
+import dev.silt.spec.option.Block;
+import dev.silt.spec.option.Option;
+import dev.silt.spec.option.Scalars;
+import dev.silt.spec.option.Section;
+import java.util.Optional;
+
+/** The keys of {@code schema_registry}. */
+final class RegistryKeys {
+    private static final Option<ServerUrl> URL = Option.required(
+            "url",
+            Scalars.secret(
+                    "URL",
+                    "a URL such as https://registry:8081",
+                    text -> ServerUrl.parse(text)
+                            .filter(url -> url.scheme().matches("https?")
+                                    && url.parameters().isEmpty())),
+            "It is the address of a Confluent-compatible registry.");
+    private static final Option<String> USER =
+            Option.optional("user", Scalars.ANY_TEXT, "For basic authentication. By default the one in the URL.");
+    private static final Option<String> PASSWORD =
+            Option.optional("password", Scalars.ANY_TEXT, "The user's password. By default the one in the URL.");
+
+    static final Section SECTION = Section.of("schema_registry", URL, USER, PASSWORD);
+
+    private RegistryKeys() {}
+
+    static Optional<SchemaStore.Registry> lower(Block block) {
+        return block.find(URL).map(url -> {
+            String user = block.find(USER).orElse(url.user());
+            if (user == null && block.has(PASSWORD)) {
+                block.refuse(PASSWORD, "needs 'user' beside it.");
+            }
+            return new SchemaStore.Registry(
+                    url.toString().replaceFirst("/$", ""),
+                    user,
+                    block.find(PASSWORD).orElse(url.password()));
+        });
+    }
+}
