@@ -17,7 +17,10 @@ public interface Capture extends AutoCloseable {
      */
     StartFrom startOf(TableName table, List<Cursor> committed);
 
-    /** Snapshots a table that was found again, for a full refresh. Completes with the start of that snapshot. */
+    /**
+     * The start of the latest snapshot of a table that was found, for a full refresh. A table whose resync was requested
+     * before capture started is found only once its new snapshot begins.
+     */
     CompletableFuture<StartFrom> startAfresh(TableName table);
 
     /**

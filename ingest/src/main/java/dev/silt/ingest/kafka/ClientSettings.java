@@ -13,7 +13,7 @@ import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.RetriableException;
 
 /** The properties of Silt's Kafka clients, and their failures in words that are free of secrets. */
-final class ClientSettings {
+public final class ClientSettings {
     private static final String API_TIMEOUT = "default.api.timeout.ms";
     private static final String REQUEST_TIMEOUT = "request.timeout.ms";
     private static final String DEFAULT_TIMEOUT_MILLIS = "15000";
@@ -55,7 +55,7 @@ final class ClientSettings {
         this.given = given;
     }
 
-    Map<String, Object> forAdmin() {
+    public Map<String, Object> forAdmin() {
         // Kafka refuses a call timeout below the request timeout, so one that is given sets both.
         String timeout = given.getOrDefault(API_TIMEOUT, given.getOrDefault(REQUEST_TIMEOUT, DEFAULT_TIMEOUT_MILLIS));
         return layered(Map.of(API_TIMEOUT, timeout, REQUEST_TIMEOUT, timeout), Map.of());
@@ -65,8 +65,13 @@ final class ClientSettings {
         return layered(CONSUMER_TUNING, CONSUMER_GUARANTEES);
     }
 
+    /** The user's properties lie over {@code tuning}, and {@code guarantees} over those. */
+    public Map<String, Object> forProducer(Map<String, String> tuning, Map<String, String> guarantees) {
+        return layered(tuning, guarantees);
+    }
+
     /** The cause is left out, because Kafka quotes the properties that it cannot parse. */
-    UserError explain(KafkaException failure) {
+    public UserError explain(KafkaException failure) {
         String cluster = "Kafka at " + bootstrapServers;
         String detail = withoutSecrets(rootMessage(failure));
         if (failure instanceof RetriableException) {

@@ -3,7 +3,7 @@ package dev.silt.ingest.kafka;
 import static java.util.Objects.requireNonNull;
 
 import dev.silt.core.change.SourceRecord;
-import dev.silt.ingest.format.SourceDecoder;
+import dev.silt.ingest.format.RunDecoder;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -121,7 +121,7 @@ final class Fetcher implements AutoCloseable {
         consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
 
-    private Stream<SourceRecord> inHand(SourceDecoder decoder) {
+    private Stream<SourceRecord> inHand(RunDecoder decoder) {
         return feeds.values().stream()
                 .filter(feed -> feed.lanes().stream()
                         .anyMatch(lane -> lane.flow().decoder().equals(decoder)))

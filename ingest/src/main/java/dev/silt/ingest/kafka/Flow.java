@@ -3,16 +3,22 @@ package dev.silt.ingest.kafka;
 import static java.util.Objects.requireNonNull;
 
 import dev.silt.core.change.ChangeSink;
+import dev.silt.core.change.Cursor;
 import dev.silt.core.change.RowShape;
+import dev.silt.ingest.captured.CapturedDecoders;
+import dev.silt.ingest.format.RunDecoder;
 import dev.silt.ingest.format.SourceDecoder;
 import dev.silt.spec.model.KafkaSource;
+import dev.silt.spec.model.SchemaStore;
 import dev.silt.spec.model.StartFrom;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -23,9 +29,12 @@ final class Flow {
     private final ChangeSink sink;
     private final CompletableFuture<Void> done = new CompletableFuture<>();
     private final Map<TopicPartition, Lane> lanes = new LinkedHashMap<>();
-    private @Nullable SourceDecoder decoder;
+    private final Future<?> written;
+    private @Nullable RunDecoder decoder;
+    private boolean hasEnd;
 
-    Flow(KafkaSource source, StartFrom startFrom, ChangeSink sink) {
+    Flow(KafkaSource source, StartFrom startFrom, ChangeSink sink, Future<?> written) {
+        this.written = written;
         this.source = source;
         this.startFrom = startFrom;
         this.sink = sink;
@@ -52,8 +61,32 @@ final class Flow {
         return decoder != null;
     }
 
+    /** Whether it is time to learn where the flow ends. */
+    boolean needsEnd() {
+        return !hasEnd && written.isDone();
+    }
+
+    boolean hasEnd() {
+        return hasEnd;
+    }
+
+    void endAt(Map<TopicPartition, OffsetRange> ranges) {
+        lanes.forEach((partition, lane) -> lane.stopAt(
+                ranges.containsKey(partition) ? ranges.get(partition).end() : lane.next()));
+        hasEnd = true;
+    }
+
+    /** None for a flow that leaves them behind for a snapshot. */
+    List<Cursor> committed() {
+        return startFrom instanceof StartFrom.Snapshot ? List.of() : sink.committed();
+    }
+
     /** Shares the decoder of another flow of this source where it can. */
-    void begin(Collection<Flow> others) {
+    void begin(Collection<Flow> others, CapturedDecoders captured) {
+        if (source.schemaStore() instanceof SchemaStore.Topic schemas) {
+            decoder = captured.of(schemas);
+            return;
+        }
         Optional<RowShape> known = sink.knownShape();
         decoder = others.stream()
                 .filter(other -> other.hasBegun() && other.decodesLike(source))
@@ -68,7 +101,7 @@ final class Flow {
                 });
     }
 
-    SourceDecoder decoder() {
+    RunDecoder decoder() {
         return requireNonNull(decoder);
     }
 

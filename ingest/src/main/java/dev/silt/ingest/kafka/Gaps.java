@@ -1,6 +1,8 @@
 package dev.silt.ingest.kafka;
 
 import dev.silt.core.error.UserError;
+import dev.silt.spec.model.Format;
+import dev.silt.spec.model.KafkaSource;
 import java.util.Optional;
 import org.apache.kafka.common.TopicPartition;
 
@@ -8,6 +10,9 @@ import org.apache.kafka.common.TopicPartition;
 final class Gaps {
     private static final String REBUILD = "rebuild the table from what the source holds now with --full-refresh and"
             + " --force (and start_from: earliest if the topic's start has expired).";
+
+    private static final String RESYNC =
+            "Run 'silt resync' with --tables and its name, which snapshots it again and keeps its history.";
 
     private Gaps() {}
 
@@ -29,19 +34,24 @@ final class Gaps {
                 + ", which the table has reached";
     }
 
-    static UserError lost(String gap) {
-        return new UserError(gap, "Changes may be missing. Have the producer send its rows again, then " + REBUILD);
+    static UserError lost(KafkaSource source, String gap) {
+        return error(source, gap, "Changes may be missing. Have the producer send its rows again, then " + REBUILD);
     }
 
-    static UserError foreign(String mismatch) {
-        return new UserError(
-                mismatch, "Point the pipeline at the cluster that holds the original topic, or " + REBUILD);
+    static UserError foreign(KafkaSource source, String mismatch) {
+        return error(
+                source, mismatch, "Point the pipeline at the cluster that holds the original topic, or " + REBUILD);
     }
 
-    static UserError expiredStart(String gap) {
-        return new UserError(
+    static UserError expiredStart(KafkaSource source, String gap) {
+        return error(
+                source,
                 gap + ", so the table would lack the rows that they held",
                 "Set start_from to earliest, latest or a timestamp to accept that.");
+    }
+
+    private static UserError error(KafkaSource source, String gap, String remedy) {
+        return new UserError(gap, source.format() == Format.CAPTURED ? RESYNC : remedy);
     }
 
     static UserError denied(String topic) {

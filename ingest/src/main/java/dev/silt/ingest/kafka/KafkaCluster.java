@@ -15,11 +15,13 @@ import org.apache.kafka.common.TopicPartition;
 /** A Kafka cluster as a pipeline's sources see it. */
 public final class KafkaCluster implements AutoCloseable {
     private final ClientSettings settings;
+    private final String groupId;
     private final ClusterAdmin admin;
     private final GroupOffsets groupOffsets;
 
     private KafkaCluster(ClientSettings settings, String groupId) {
         this.settings = settings;
+        this.groupId = groupId;
         this.admin = new ClusterAdmin(settings);
         this.groupOffsets = new GroupOffsets(admin, groupId);
     }
@@ -27,6 +29,32 @@ public final class KafkaCluster implements AutoCloseable {
     /** Checks the settings, and does not wait for the cluster to answer. */
     public static KafkaCluster connect(String bootstrapServers, KafkaSettings settings) {
         return new KafkaCluster(new ClientSettings(bootstrapServers, settings.properties()), settings.groupId());
+    }
+
+    public String groupId() {
+        return groupId;
+    }
+
+    public ClientSettings settings() {
+        return settings;
+    }
+
+    /** Whether these cursors stand within what a source's topics hold now. */
+    public boolean holds(KafkaSource source, List<Cursor> cursors) {
+        try {
+            Catalog catalog = admin.catalog(List.of(source));
+            Map<TopicPartition, OffsetRange> ranges = admin.ranges(catalog.partitionsOf(source));
+            return cursors.stream().allMatch(cursor -> {
+                TopicPartition partition = Catalog.partitionOf(cursor);
+                OffsetRange held = ranges.get(partition);
+                return held != null
+                        && catalog.mismatch(cursor).isEmpty()
+                        && Gaps.between(partition, cursor.nextOffset(), cursor.nextOffset(), held)
+                                .isEmpty();
+            });
+        } catch (KafkaException failure) {
+            throw settings.explain(failure);
+        }
     }
 
     /** Each fix that is needed before the source can be read. */

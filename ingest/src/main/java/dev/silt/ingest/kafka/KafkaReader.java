@@ -7,6 +7,7 @@ import dev.silt.spec.model.StartFrom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -16,6 +17,7 @@ final class KafkaReader implements SourceReader {
     private final ClusterAdmin admin;
     private final Fetcher fetcher;
     private final ReadLoop loop;
+    private final Mode mode;
     private final Thread thread = new Thread(this::run, "silt-kafka-reader");
     private final List<Flow> arrivals = new ArrayList<>();
     private volatile boolean closed;
@@ -23,6 +25,7 @@ final class KafkaReader implements SourceReader {
 
     /** The admin client is the reader's own, because closing it is what ends a wait for an unreachable cluster. */
     KafkaReader(ClientSettings settings, GroupOffsets groupOffsets, Mode mode) {
+        this.mode = mode;
         fetcher = new Fetcher(settings);
         admin = new ClusterAdmin(settings);
         loop = new ReadLoop(settings, admin, fetcher, groupOffsets, mode, () -> closed);
@@ -30,8 +33,18 @@ final class KafkaReader implements SourceReader {
     }
 
     @Override
-    public synchronized CompletableFuture<Void> subscribe(KafkaSource source, StartFrom startFrom, ChangeSink sink) {
-        Flow flow = new Flow(source, startFrom, sink);
+    public CompletableFuture<Void> subscribe(KafkaSource source, StartFrom startFrom, ChangeSink sink) {
+        return subscribe(
+                source,
+                startFrom,
+                sink,
+                mode == Mode.ONCE ? CompletableFuture.completedFuture(null) : new CompletableFuture<>());
+    }
+
+    @Override
+    public synchronized CompletableFuture<Void> subscribe(
+            KafkaSource source, StartFrom startFrom, ChangeSink sink, CompletionStage<?> written) {
+        Flow flow = new Flow(source, startFrom, sink, written.toCompletableFuture());
         if (crash != null) {
             flow.fail(crash);
         } else if (closed) {

@@ -11,16 +11,15 @@ import java.util.List;
 final class Lane {
     private final Flow flow;
     private final PartitionMemory memory;
-    private final long stopAt;
+    private long stopAt = Long.MAX_VALUE;
     private Cursor cursor;
     private long logEnd;
 
-    Lane(Flow flow, Cursor cursor, long logEnd, SourceReader.Mode mode) {
+    Lane(Flow flow, Cursor cursor, long logEnd) {
         this.flow = flow;
         this.cursor = cursor;
         this.memory = new PartitionMemory(cursor.decoderState());
         this.logEnd = logEnd;
-        this.stopAt = mode == SourceReader.Mode.ONCE ? logEnd : Long.MAX_VALUE;
     }
 
     Flow flow() {
@@ -41,6 +40,11 @@ final class Lane {
 
     boolean isActive() {
         return !isFinished() && flow.isLive();
+    }
+
+    void stopAt(long offset) {
+        stopAt = offset;
+        logEnd = offset;
     }
 
     void logEndsAt(long offset) {

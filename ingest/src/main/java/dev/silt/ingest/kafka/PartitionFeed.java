@@ -3,7 +3,8 @@ package dev.silt.ingest.kafka;
 import dev.silt.core.change.Headers;
 import dev.silt.core.change.SourceRecord;
 import dev.silt.ingest.format.Decoded;
-import dev.silt.ingest.format.SourceDecoder;
+import dev.silt.ingest.format.RunDecoder;
+import dev.silt.ingest.format.SchemaUnavailable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,6 +29,7 @@ final class PartitionFeed {
     private long heldFrom = -1;
     private long heldTo = -1;
     private long fetchedBytes;
+    private final SchemaWait schemaWait = new SchemaWait();
 
     List<Lane> lanes() {
         return lanes;
@@ -93,8 +95,8 @@ final class PartitionFeed {
     }
 
     /** Delivers one run if there is one and every sink that needs it has room. */
-    boolean deliverRun(Function<SourceDecoder, Stream<SourceRecord>> inHand) {
-        if (heldFrom == heldTo) {
+    boolean deliverRun(Function<RunDecoder, Stream<SourceRecord>> inHand) {
+        if (heldFrom == heldTo || schemaWait.isPausing()) {
             return false;
         }
         int length = runLength();
@@ -103,18 +105,26 @@ final class PartitionFeed {
         }
         List<SourceRecord> run = held.subList(0, length);
         long runEnd = length < held.size() ? held.get(length).offset() : heldTo;
-        Map<SourceDecoder, List<Decoded>> decoded = new HashMap<>();
+        boolean waits = false;
+        Map<RunDecoder, List<Decoded>> decoded = new HashMap<>();
         for (Lane lane : lanes) {
             if (lane.isActive() && lane.next() < runEnd) {
                 try {
                     List<Decoded> messages = decoded.computeIfAbsent(
                             lane.flow().decoder(), decoder -> decoder.decode(run, () -> inHand.apply(decoder)));
                     lane.deliver(run, messages, runEnd);
+                } catch (SchemaUnavailable outage) {
+                    waits = true;
+                    schemaWait.suffer(lane.flow(), outage);
                 } catch (RuntimeException fault) {
                     lane.flow().fail(fault);
                 }
             }
         }
+        if (waits) {
+            return false;
+        }
+        schemaWait.end();
         held = length < held.size() ? held.subList(length, held.size()) : List.of();
         heldFrom = runEnd;
         return true;

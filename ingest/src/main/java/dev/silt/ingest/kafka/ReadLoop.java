@@ -3,6 +3,7 @@ package dev.silt.ingest.kafka;
 import static java.util.Objects.requireNonNull;
 
 import dev.silt.core.error.UserError;
+import dev.silt.ingest.captured.CapturedDecoders;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,6 +39,7 @@ final class ReadLoop {
     private final ClientSettings settings;
     private final ClusterAdmin admin;
     private final Fetcher fetcher;
+    private final CapturedDecoders captured;
     private final GroupOffsets groupOffsets;
     private final SourceReader.Mode mode;
     private final BooleanSupplier stopped;
@@ -59,6 +61,7 @@ final class ReadLoop {
         this.settings = settings;
         this.admin = admin;
         this.fetcher = fetcher;
+        this.captured = new CapturedDecoders(settings);
         this.groupOffsets = groupOffsets;
         this.mode = mode;
         this.stopped = stopped;
@@ -74,7 +77,7 @@ final class ReadLoop {
         try {
             groupOffsets.publishIfDue();
             retire();
-            if (fetcher.takeMetadataChange()) {
+            if (fetcher.takeMetadataChange() || flows.stream().anyMatch(Flow::needsEnd)) {
                 surveyDueNanos = System.nanoTime();
             }
             if (!flows.isEmpty() && System.nanoTime() - surveyDueNanos >= 0) {
@@ -107,7 +110,7 @@ final class ReadLoop {
 
     /** It stays due until it succeeds, so nothing is delivered from a topic whose id is in doubt. */
     private void survey() {
-        Survey survey = new Survey(admin, mode, flows);
+        Survey survey = new Survey(admin, captured, flows);
         survey.openLanes();
         survey.failOutOfRange(outOfRange);
         outOfRange.clear();
@@ -133,9 +136,7 @@ final class ReadLoop {
 
     private void retire() {
         for (Flow flow : flows) {
-            boolean atEnd = mode == SourceReader.Mode.ONCE
-                    && flow.hasBegun()
-                    && flow.lanes().values().stream().allMatch(Lane::isFinished);
+            boolean atEnd = flow.hasEnd() && flow.lanes().values().stream().allMatch(Lane::isFinished);
             if (atEnd || !flow.isLive()) {
                 flow.finish();
             }
@@ -157,7 +158,7 @@ final class ReadLoop {
         }
         int count = fetcher.fetch();
         trickled = count > 0 && count < TRICKLE_MESSAGES;
-        if (count > 0 || fetcher.isHeldUp()) {
+        if (count > 0 || fetcher.isHeldUp() || !flows.stream().allMatch(Flow::hasEnd)) {
             progressNanos = System.nanoTime();
         } else if (mode == SourceReader.Mode.ONCE && System.nanoTime() - progressNanos > STALL_LIMIT.toNanos()) {
             throw new TimeoutException("no message came for " + STALL_LIMIT.toSeconds() + " s");

@@ -4,6 +4,7 @@ import dev.silt.core.change.ChangeSink;
 import dev.silt.spec.model.KafkaSource;
 import dev.silt.spec.model.StartFrom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 
 /** Reads any number of sources into any number of sinks, on one consumer and one thread. */
 public interface SourceReader extends AutoCloseable {
@@ -22,6 +23,10 @@ public interface SourceReader extends AutoCloseable {
      *     closed or was failed, or the reader is closed. A failure is told to the sink alone.
      */
     CompletableFuture<Void> subscribe(KafkaSource source, StartFrom startFrom, ChangeSink sink);
+
+    /** Reads from now on, and in either mode ends where the source ends when {@code written} completes. */
+    CompletableFuture<Void> subscribe(
+            KafkaSource source, StartFrom startFrom, ChangeSink sink, CompletionStage<?> written);
 
     /** Begins to read. Subscriptions made before this share their first fetch. */
     void start();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.silt.core.change.Cursor;
 import dev.silt.core.error.UserError;
+import dev.silt.ingest.captured.CapturedDecoders;
 import dev.silt.spec.model.StartFrom;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,13 +20,16 @@ import org.apache.kafka.common.TopicPartition;
 /** Compares flows with the cluster as it is now: it opens lanes on new partitions, and fails the flows that meet a gap. */
 final class Survey {
     private final ClusterAdmin admin;
-    private final SourceReader.Mode mode;
+    private final CapturedDecoders captured;
+    private final Set<Flow> ending;
     private final List<Flow> flows;
     private final Catalog catalog;
 
-    Survey(ClusterAdmin admin, SourceReader.Mode mode, List<Flow> flows) {
+    Survey(ClusterAdmin admin, CapturedDecoders captured, List<Flow> flows) {
         this.admin = admin;
-        this.mode = mode;
+        this.captured = captured;
+        // Asked before the cluster is, so that its answers hold all that was written.
+        this.ending = flows.stream().filter(Flow::needsEnd).collect(Collectors.toSet());
         this.flows = flows;
         this.catalog = admin.catalog(flows.stream().map(Flow::source).toList());
     }
@@ -35,15 +39,18 @@ final class Survey {
     }
 
     void openLanes() {
-        Map<TopicPartition, OffsetRange> ranges = admin.ranges(
-                flows.stream().flatMap(flow -> unopened(flow).stream()).collect(Collectors.toSet()));
+        Map<TopicPartition, OffsetRange> ranges = admin.ranges(flows.stream()
+                .flatMap(
+                        flow -> (ending.contains(flow) ? catalog.partitionsOf(flow.source()) : unopened(flow)).stream())
+                .collect(Collectors.toSet()));
         for (Flow flow : flows) {
             try {
-                List<Cursor> committed = flow.hasBegun() && unopened(flow).isEmpty()
-                        ? List.of()
-                        : flow.sink().committed();
+                List<Cursor> committed = flow.hasBegun() && unopened(flow).isEmpty() ? List.of() : flow.committed();
                 requireSameTopics(flow, committed);
                 openLanes(flow, committed, ranges);
+                if (ending.contains(flow)) {
+                    flow.endAt(ranges);
+                }
             } catch (UserError impasse) {
                 flow.fail(impasse);
             }
@@ -63,14 +70,14 @@ final class Survey {
                     Gaps.between(partition, lane.next(), lane.next(), held)
                             .or(() -> Optional.of(Gaps.rewritten(partition, lane.next()))
                                     .filter(gap -> atRefusal))
-                            .ifPresent(gap -> flow.fail(Gaps.lost(gap)));
+                            .ifPresent(gap -> flow.fail(Gaps.lost(flow.source(), gap)));
                 }
             });
         }
     }
 
     private List<TopicPartition> unopened(Flow flow) {
-        if (mode == SourceReader.Mode.ONCE && flow.hasBegun()) {
+        if (flow.hasEnd()) {
             return List.of();
         }
         return catalog.partitionsOf(flow.source()).stream()
@@ -84,13 +91,15 @@ final class Survey {
                 .filter(cursor -> !catalog.clusterId().equals(cursor.clusterId())
                         || Catalog.namesOf(flow.source(), Set.of(cursor.topic()))
                                 .contains(cursor.topic()))
-                .forEach(cursor -> catalog.mismatch(cursor).map(Gaps::foreign).ifPresent(problems::add));
-        if (mode == SourceReader.Mode.ONCE) {
+                .forEach(cursor -> catalog.mismatch(cursor)
+                        .map(gap -> Gaps.foreign(flow.source(), gap))
+                        .ifPresent(problems::add));
+        if (flow.hasEnd() || ending.contains(flow)) {
             problems.addAll(catalog.missingTopics(flow.source()));
             flow.lanes().values().stream()
                     .filter(lane -> lane.isActive() && !catalog.has(lane.cursor()))
-                    .forEach(lane ->
-                            problems.add(Gaps.lost("Topic " + lane.cursor().topic() + " was deleted")));
+                    .forEach(lane -> problems.add(
+                            Gaps.lost(flow.source(), "Topic " + lane.cursor().topic() + " was deleted")));
         }
         if (!problems.isEmpty()) {
             throw problems.get(0);
@@ -120,12 +129,12 @@ final class Survey {
             }
             Optional<String> gap = Gaps.between(partition, cursor.nextOffset(), cursor.nextOffset(), held);
             if (gap.isPresent()) {
-                throw newFlow ? Gaps.expiredStart(gap.get()) : Gaps.lost(gap.get());
+                throw newFlow ? Gaps.expiredStart(flow.source(), gap.get()) : Gaps.lost(flow.source(), gap.get());
             }
-            opened.put(partition, new Lane(flow, cursor, held.end(), mode));
+            opened.put(partition, new Lane(flow, cursor, held.end()));
         }
         if (!flow.hasBegun()) {
-            flow.begin(flows);
+            flow.begin(flows, captured);
         }
         flow.lanes().putAll(opened);
         if (!fresh.isEmpty()) {
@@ -140,6 +149,9 @@ final class Survey {
     private static long firstStart(StartFrom startFrom, OffsetRange held, long byTime) {
         if (startFrom instanceof StartFrom.Beginning) {
             return 0;
+        }
+        if (startFrom instanceof StartFrom.Snapshot snapshot) {
+            return snapshot.offset();
         }
         if (startFrom instanceof StartFrom.Earliest) {
             return held.start();

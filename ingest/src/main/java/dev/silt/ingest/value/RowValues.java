@@ -26,7 +26,8 @@ public final class RowValues {
         values[ordinal] = value;
     }
 
-    void markUnchanged(int ordinal) {
+    public void markUnchanged(int ordinal) {
+        values[ordinal] = null;
         if (unchanged == null) {
             unchanged = new BitSet();
         }

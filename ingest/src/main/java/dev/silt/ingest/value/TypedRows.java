@@ -32,6 +32,11 @@ public final class TypedRows implements RowReader {
         return new TypedRows(schema, new ConnectReaders(declared != null).struct(connectSchema, schema), format, keys);
     }
 
+    /** Decodes by a Connect schema, and takes no value for a placeholder. */
+    public static RowReader verbatim(JsonNode connectSchema) {
+        return embedded(connectSchema, null, Format.JSON);
+    }
+
     @Override
     public StructType schema() {
         return schema;

@@ -1,0 +1,22 @@
+package dev.silt.ingest.captured;
+
+import dev.silt.ingest.format.RunDecoder;
+import dev.silt.ingest.kafka.ClientSettings;
+import dev.silt.spec.model.SchemaStore;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Makes the decoders of captured topics. Those of one capture share its schemas. One thread uses it. */
+public final class CapturedDecoders {
+    private final ClientSettings settings;
+    private final Map<String, SchemaTopic> schemaTopics = new HashMap<>();
+
+    public CapturedDecoders(ClientSettings settings) {
+        this.settings = settings;
+    }
+
+    public RunDecoder of(SchemaStore.Topic schemas) {
+        return new CapturedDecoder(
+                schemaTopics.computeIfAbsent(schemas.name(), name -> new SchemaTopic(settings, name)));
+    }
+}
