@@ -28,7 +28,7 @@ public final class FlowCheck {
             StructType declared = flow.source().schema();
             List<Problem> found = declared == null
                     ? syntax(flow)
-                    : new FlowPlan(table, flow, new RowShape(declared, List.of()), List.of()).problems();
+                    : new FlowPlan(table, flow, new RowShape(declared, List.of()), evolution.current()).problems();
             problems.addAll(found);
             if (found.isEmpty()) {
                 attempt(flow.locations().block(), problems, () -> FlowSink.admitDeclared(table, flow, evolution));

@@ -45,12 +45,12 @@ final class FlowPlan {
     private final List<String> keys = new ArrayList<>();
     private @Nullable String untyped;
 
-    FlowPlan(Table table, ApplyChanges flow, RowShape shape, List<String> storedKeys) {
+    FlowPlan(Table table, ApplyChanges flow, RowShape shape, Layout stored) {
         this.table = table;
         this.flow = flow;
         this.shape = shape;
         mistakes = new Mistakes(flow.locations());
-        selection = new Selection(flow, shape.schema(), mistakes);
+        selection = new Selection(flow, shape.schema(), stored.columns(), mistakes);
         deleteWhen = condition("delete_when", flow.deleteWhen());
         truncateWhen = condition("truncate_when", flow.truncateWhen());
         where = condition("where", flow.where());
@@ -62,17 +62,10 @@ final class FlowPlan {
                         .toArray();
         flow.sequenceBy().forEach(sql -> sequence.add(ordered("sequence_by", "sequence", sql)));
         List<String> fromMessage =
-                shape.keyColumns().stream().map(this::renamed).toList();
+                shape.keyColumns().stream().map(selection::renamed).toList();
+        List<String> storedKeys = stored.definition().keys();
         (!flow.keys().isEmpty() ? flow.keys() : fromMessage.isEmpty() ? storedKeys : fromMessage).forEach(this::addKey);
         checkColumns();
-    }
-
-    private String renamed(String column) {
-        return flow.renamedColumns().entrySet().stream()
-                .filter(rename -> rename.getKey().equalsIgnoreCase(column))
-                .map(Map.Entry::getValue)
-                .findFirst()
-                .orElse(column);
     }
 
     private SqlExpression deciding(String key, String sql) {
@@ -113,7 +106,9 @@ final class FlowPlan {
 
     private void addKey(String name) {
         int before = mistakes.found().size();
-        int ordinal = ordered("keys", "key", name).ordinal();
+        // A key is a name, never an expression. Quoted, an unknown one is reported with the nearest column.
+        String sql = FieldNames.indexOf(selection.schema(), name) >= 0 ? name : "`" + name.replace("`", "``") + "`";
+        int ordinal = ordered("keys", "key", sql).ordinal();
         if (ordinal >= 0 && isKept(selection.schema().fields()[ordinal].name())) {
             keys.add(selection.schema().fields()[ordinal].name());
         } else if (before == mistakes.found().size()) {
@@ -183,7 +178,7 @@ final class FlowPlan {
     /** Debezium sends a change of the message key as a delete and an insert, but a change of any other key as an update. */
     boolean keyCanChangeInAnUpdate() {
         ColumnChoice inMessageKey =
-                ColumnChoice.only(shape.keyColumns().stream().map(this::renamed).toList());
+                ColumnChoice.only(shape.keyColumns().stream().map(selection::renamed).toList());
         ColumnChoice computed = ColumnChoice.only(List.copyOf(flow.select().keySet()));
         return !keys.stream().allMatch(key -> inMessageKey.includes(key) && !computed.includes(key));
     }

@@ -1,5 +1,7 @@
 package dev.silt.apply.flow;
 
+import dev.silt.apply.layout.Renames;
+import java.util.HashMap;
 import dev.silt.core.change.Change;
 import dev.silt.core.change.SourceRecord;
 import dev.silt.core.expression.Projection;
@@ -40,11 +42,14 @@ final class Selection {
     private final List<Step> steps = new ArrayList<>();
     private final Set<String> random = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private final boolean hasMetadata;
+    private final Map<String, String> renamed = new HashMap<>();
     private StructType schema;
 
-    private record Step(List<SqlExpression> columns, Projection projection) {}
+    /** @param joinsNames its columns read several names of one column, of which a message uses one */
+    private record Step(List<SqlExpression> columns, Projection projection, boolean joinsNames) {}
 
-    Selection(ApplyChanges flow, StructType source, Mistakes mistakes) {
+    /** @param stored the columns that the table has so far */
+    Selection(ApplyChanges flow, StructType source, StructType stored, Mistakes mistakes) {
         hasMetadata = FieldNames.indexOf(source, METADATA) < 0
                 && Stream.of(
                                 flow.sequenceBy(),
@@ -54,7 +59,9 @@ final class Selection {
                         .anyMatch(sql ->
                                 sql != null && sql.toLowerCase(Locale.ROOT).contains(METADATA));
         schema = hasMetadata ? source.add(METADATA, METADATA_TYPE) : source;
-        flow.renamedColumns().forEach((from, to) -> mistakes.attempt("renamed_columns", () -> rename(from, to)));
+        if (!flow.renamedColumns().isEmpty()) {
+            mistakes.attempt("renamed_columns", () -> rename(flow, stored));
+        }
         Map<String, SqlExpression> selected = new LinkedHashMap<>();
         flow.select().forEach((name, sql) -> selected.put(name, mistakes.compile("select", sql, schema)));
         selected.forEach((name, expression) -> {
@@ -63,28 +70,30 @@ final class Selection {
             }
         });
         if (!selected.isEmpty()) {
-            mistakes.attempt("select", () -> replace(selected, -1));
+            mistakes.attempt("select", () -> replace(selected));
         }
     }
 
-    private void rename(String from, String to) {
-        int old = FieldNames.indexOf(schema, from);
-        int renamed = FieldNames.indexOf(schema, to);
-        if (old >= 0 && (renamed < 0 || renamed == old)) {
-            StructField[] fields = schema.fields().clone();
-            fields[old] = DataTypes.createStructField(to, fields[old].dataType(), true);
-            schema = new StructType(fields);
-        } else if (old >= 0) {
-            replace(Map.of(to, SqlExpression.compile("coalesce(" + quote(to) + ", " + quote(from) + ")", schema)), old);
+    private void rename(ApplyChanges flow, StructType stored) {
+        Map<String, List<Integer>> sources = new Renames(flow).resolve(schema, stored);
+        List<SqlExpression> columns = new ArrayList<>();
+        sources.forEach((name, ordinals) -> {
+            ordinals.forEach(ordinal -> renamed.put(schema.fields()[ordinal].name(), name));
+            columns.add(SqlExpression.firstPresent(schema, ordinals));
+        });
+        if (columns.size() < schema.length()) {
+            steps.add(new Step(columns, Projection.of(columns), true));
         }
+        schema = schemaOf(List.copyOf(sources.keySet()), columns);
     }
 
-    private static String quote(String name) {
-        return "`" + name.replace("`", "``") + "`";
+    /** The name that a column of the source goes by. */
+    String renamed(String column) {
+        return renamed.getOrDefault(column, column);
     }
 
-    /** Adds a step that computes some columns, and leaves one out unless {@code dropped} is -1. */
-    private void replace(Map<String, SqlExpression> computed, int dropped) {
+    /** Adds a step that computes some columns. */
+    private void replace(Map<String, SqlExpression> computed) {
         List<String> names = new ArrayList<>(List.of(schema.fieldNames()));
         List<SqlExpression> columns = new ArrayList<>();
         IntStream.range(0, schema.length()).forEach(i -> columns.add(SqlExpression.column(schema, i)));
@@ -97,12 +106,12 @@ final class Selection {
                 columns.set(ordinal, expression);
             }
         });
-        if (dropped >= 0) {
-            names.remove(dropped);
-            columns.remove(dropped);
-        }
-        steps.add(new Step(columns, Projection.of(columns)));
-        schema = new StructType(IntStream.range(0, names.size())
+        steps.add(new Step(columns, Projection.of(columns), false));
+        schema = schemaOf(names, columns);
+    }
+
+    private static StructType schemaOf(List<String> names, List<SqlExpression> columns) {
+        return new StructType(IntStream.range(0, names.size())
                 .mapToObj(i ->
                         DataTypes.createStructField(names.get(i), columns.get(i).type(), true))
                 .toArray(StructField[]::new));
@@ -139,7 +148,7 @@ final class Selection {
                 BitSet read = step.columns.get(i).references();
                 if (read.intersects(unchanged)) {
                     read.andNot(unchanged);
-                    if (!read.isEmpty()) {
+                    if (!read.isEmpty() && !step.joinsNames) {
                         throw notResent(step.columns.get(i));
                     }
                     next.set(i);

@@ -21,24 +21,19 @@ public final class Projection {
     private final UnsafeRowWriter writer;
     private final GenericInternalRow computed = new GenericInternalRow(1);
 
-    private Projection(List<SqlExpression> columns, boolean unsignedZero) {
+    private Projection(List<SqlExpression> columns) {
         expressions = columns.toArray(new SqlExpression[0]);
         ordinals = new int[expressions.length];
         encoders = new ValueEncoder[expressions.length];
         writer = new UnsafeRowWriter(expressions.length, 64);
         for (int i = 0; i < expressions.length; i++) {
             ordinals[i] = expressions[i].ordinal();
-            encoders[i] = new ValueEncoder(expressions[i].type(), writer, unsignedZero);
+            encoders[i] = new ValueEncoder(expressions[i].type(), writer);
         }
     }
 
     public static Projection of(List<SqlExpression> columns) {
-        return new Projection(columns, false);
-    }
-
-    /** Also writes -0.0 as 0.0: as keys they are one value, while a stored value keeps its sign. */
-    public static Projection ofKey(List<SqlExpression> columns) {
-        return new Projection(columns, true);
+        return new Projection(columns);
     }
 
     /** Takes columns by name, converts them without loss, and gives null for those that {@code from} lacks. */

@@ -1,5 +1,8 @@
 package dev.silt.core.expression;
 
+import java.util.List;
+import dev.silt.core.error.UserError;
+import dev.silt.core.schema.Widening;
 import dev.silt.core.schema.Conversion;
 import dev.silt.core.schema.FieldNames;
 import java.util.BitSet;
@@ -59,6 +62,26 @@ public final class SqlExpression {
         references.set(ordinal);
         Evaluator evaluator = row -> row.isNullAt(ordinal) ? null : row.get(ordinal, type);
         return new SqlExpression(field.name(), type, evaluator, references, true, ordinal);
+    }
+
+    /** The first of some columns that is not null, in the type that holds them all. */
+    public static SqlExpression firstPresent(StructType input, List<Integer> ordinals) {
+        SqlExpression first = column(input, ordinals.get(0));
+        if (ordinals.size() == 1) {
+            return first;
+        }
+        SqlExpression rest = firstPresent(input, ordinals.subList(1, ordinals.size()));
+        DataType type = Widening.common(first.type, rest.type)
+                .orElseThrow(() -> new UserError(
+                        "The columns %s (%s) and %s (%s) cannot become one"
+                                .formatted(first, first.type.sql(), rest, rest.type.sql()),
+                        "Keep them apart, or join them with a cast in `select`."));
+        Evaluator preferred = first.convertTo(type).evaluator;
+        Evaluator otherwise = rest.convertTo(type).evaluator;
+        BitSet references = rest.references();
+        references.set(first.ordinal);
+        Evaluator evaluator = row -> (row.isNullAt(first.ordinal) ? otherwise : preferred).evaluate(row);
+        return new SqlExpression(first.text, type, evaluator, references, true, -1);
     }
 
     public static SqlExpression nullOf(DataType type) {

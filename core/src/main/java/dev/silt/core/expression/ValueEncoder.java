@@ -24,22 +24,20 @@ import org.apache.spark.unsafe.Platform;
 final class ValueEncoder {
     private final ValueKind kind;
     private final UnsafeWriter out;
-    private final boolean unsignedZero;
     private final int precision;
     private final int scale;
     /** A struct's fields, an array's element, or a map's key and value. */
     private final ValueEncoder[] parts;
 
-    ValueEncoder(DataType type, UnsafeWriter out, boolean unsignedZero) {
+    ValueEncoder(DataType type, UnsafeWriter out) {
         this.kind = ValueKind.of(type);
         this.out = out;
-        this.unsignedZero = unsignedZero;
         this.precision = type instanceof DecimalType decimal ? decimal.precision() : 0;
         this.scale = type instanceof DecimalType decimal ? decimal.scale() : 0;
         if (type instanceof StructType struct) {
             UnsafeRowWriter fields = new UnsafeRowWriter(out, struct.size());
             parts = new ValueEncoder[struct.size()];
-            Arrays.setAll(parts, i -> new ValueEncoder(struct.fields()[i].dataType(), fields, unsignedZero));
+            Arrays.setAll(parts, i -> new ValueEncoder(struct.fields()[i].dataType(), fields));
         } else if (type instanceof ArrayType array) {
             parts = new ValueEncoder[] {elementEncoder(array.elementType())};
         } else if (type instanceof MapType map) {
@@ -70,11 +68,8 @@ final class ValueEncoder {
         }
     }
 
-    private double canonical(double value) {
-        if (Double.isNaN(value)) {
-            return Double.NaN;
-        }
-        return unsignedZero && value == 0 ? 0 : value;
+    private static double canonical(double value) {
+        return Double.isNaN(value) ? Double.NaN : value;
     }
 
     private void writeNull(int slot) {
@@ -129,7 +124,7 @@ final class ValueEncoder {
     }
 
     private ValueEncoder elementEncoder(DataType type) {
-        return new ValueEncoder(type, new UnsafeArrayWriter(out, elementBytes(ValueKind.of(type))), unsignedZero);
+        return new ValueEncoder(type, new UnsafeArrayWriter(out, elementBytes(ValueKind.of(type))));
     }
 
     private static int elementBytes(ValueKind kind) {

@@ -25,15 +25,20 @@ public final class FieldNames {
         return found;
     }
 
+    /** Whether a field has this very spelling. */
+    public static boolean spells(StructType struct, String name) {
+        return struct.getFieldIndex(name).isDefined();
+    }
+
     /** The struct's fields. Two that differ only in case would share one stored column, so they are refused. */
-    static StructField[] distinctFields(StructType struct) {
+    public static StructField[] distinctFields(StructType struct) {
         Map<String, String> seen = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (String name : struct.fieldNames()) {
             String other = seen.put(name, name);
             if (other != null) {
                 throw new UserError(
                         "The fields `" + other + "` and `" + name + "` have the same name to Delta, which ignores case",
-                        "Rename one of them, or leave it out.");
+                        "Give `" + other + "` another name with renamed_columns or, inside a struct, with named_struct in `select`.");
             }
         }
         return struct.fields();
