@@ -1,5 +1,6 @@
 package dev.silt.apply;
 
+import dev.silt.apply.batch.Milestone;
 import static java.util.Objects.requireNonNull;
 
 import dev.silt.apply.batch.Batch;
@@ -51,12 +52,25 @@ public final class TableApplier {
                             flow,
                             writer.evolution(),
                             inbox,
-                            () -> writer.cursors().getOrDefault(flow.name(), List.of())));
+                            () -> writer.progress().flows().getOrDefault(flow.name(), List.of())));
         }
     }
 
     public ChangeSink sink(String flow) {
         return requireNonNull(sinks.get(flow), flow);
+    }
+
+    /** Whether a commit has recorded the end of this seed flow, whose source is then not needed again. */
+    public boolean isSeeded(String flow) {
+        return writer.progress().loaded().seeded().contains(flow);
+    }
+
+    /**
+     * Records, with the next commit, that this seed flow's sink has been given all of its source. It does nothing once the
+     * table is stopping.
+     */
+    public void markSeeded(String flow) {
+        inbox.receive(new Milestone(flow, Milestone.Kind.SEEDED));
     }
 
     /** Commits what is in hand, and stops without waiting for compaction. */

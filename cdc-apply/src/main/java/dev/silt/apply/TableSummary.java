@@ -12,8 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What a table's log says of it. Reading it disturbs no writer. */
-public record TableSummary(long version, long rows, Instant lastCommit, Map<String, List<Cursor>> cursors) {
+/**
+ * What a table's log says of it. Reading it disturbs no writer.
+ *
+ * @param seeded the seed flows that have been read to their ends
+ */
+public record TableSummary(long version, long rows, Instant lastCommit, Map<String, List<Cursor>> cursors, List<String> seeded) {
 
     public static Optional<TableSummary> read(Path storage, String table) {
         return DeltaLog.latest(TableFolder.local(storage.resolve(table)))
@@ -21,7 +25,8 @@ public record TableSummary(long version, long rows, Instant lastCommit, Map<Stri
                         snapshot.version(),
                         rowsOf(snapshot),
                         Instant.ofEpochMilli(snapshot.timestamp()),
-                        Progress.of(snapshot).map(Progress::flows).orElse(Map.of())));
+                        Progress.of(snapshot).map(Progress::flows).orElse(Map.of()),
+Progress.of(snapshot).map(progress -> progress.loaded().seeded()).orElse(List.of())));
     }
 
     public static long rowsOf(Snapshot snapshot) {

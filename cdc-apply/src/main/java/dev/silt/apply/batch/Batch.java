@@ -15,6 +15,7 @@ public final class Batch {
     private final List<Truncate> truncates = new ArrayList<>();
     private final List<Rejection> rejections = new ArrayList<>();
     private final Map<String, Map<String, Cursor>> cursors = new HashMap<>();
+    private final List<Milestone> milestones = new ArrayList<>();
     private long rejectedBytes;
     private long oldestMessageMillis = Long.MAX_VALUE;
     private long newestCommitMicros;
@@ -37,10 +38,15 @@ public final class Batch {
         rejectedBytes += 256 + contentBytes(rejection.bad().record());
     }
 
+    public void add(Milestone milestone) {
+        milestones.add(milestone);
+    }
+
     void append(Batch run, String flow, Cursor cursor) {
         run.truncates.forEach(truncate -> truncates.add(new Truncate(truncate.event, events.size() + truncate.after)));
         events.addAll(run.events);
         rejections.addAll(run.rejections);
+        milestones.addAll(run.milestones);
         rejectedBytes += run.rejectedBytes;
         oldestMessageMillis = Math.min(oldestMessageMillis, run.oldestMessageMillis);
         newestCommitMicros = Math.max(newestCommitMicros, run.newestCommitMicros);
@@ -75,6 +81,15 @@ public final class Batch {
 
     public List<Rejection> rejections() {
         return rejections;
+    }
+
+    public List<Milestone> milestones() {
+        return milestones;
+    }
+
+    /** Whether it has nothing at all to commit. */
+    boolean isBlank() {
+        return cursors.isEmpty() && milestones.isEmpty();
     }
 
     /** By flow and partition. */

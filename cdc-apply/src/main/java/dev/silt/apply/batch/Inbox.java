@@ -45,7 +45,7 @@ public final class Inbox {
         if (closed) {
             return;
         }
-        if (open.cursors().isEmpty() || (open.size() == 0 && run.size() > 0)) {
+        if (open.isBlank() || (open.size() == 0 && open.milestones().isEmpty() && run.size() > 0)) {
             firstMillis = now();
         }
         long before = open.bytes();
@@ -64,14 +64,22 @@ public final class Inbox {
         cursors.forEach(cursor -> receive(flow, new Batch(), cursor, backlog));
     }
 
+    /** Takes a milestone that follows every run received so far. */
+    public synchronized void receive(Milestone milestone) {
+        if (!closed) {
+            firstMillis = open.isBlank() ? now() : firstMillis;
+            open.add(milestone);
+        }
+    }
+
     public synchronized boolean isDue() {
-        if (open.cursors().isEmpty()) {
+        if (open.isBlank()) {
             return false;
         }
         if (closed || (open.size() > 0 && room() == 0)) {
             return true;
         }
-        return (open.size() > 0 || hasNewPartition)
+        return (open.size() > 0 || hasNewPartition || !open.milestones().isEmpty())
                 ? pace.isDue(now(), firstMillis, open.size(), backlog())
                 : now() - firstMillis >= IDLE_MILLIS;
     }
@@ -114,7 +122,7 @@ public final class Inbox {
     }
 
     public synchronized boolean isDrained() {
-        return closed && open.cursors().isEmpty();
+        return closed && open.isBlank();
     }
 
     public synchronized Optional<RuntimeException> failure() {

@@ -1,5 +1,6 @@
 package dev.silt.apply.store;
 
+import java.util.function.LongSupplier;
 import dev.silt.table.log.CommitConflict;
 
 /** Repeats work whose commit lost a race. */
@@ -9,10 +10,16 @@ public final class Conflicts {
     private Conflicts() {}
 
     public static void retry(Runnable onConflict, Runnable work) {
+        retryFor(onConflict, () -> {
+            work.run();
+            return 0;
+        });
+    }
+
+    public static long retryFor(Runnable onConflict, LongSupplier work) {
         for (int attempt = 1; ; attempt++) {
             try {
-                work.run();
-                return;
+                return work.getAsLong();
             } catch (CommitConflict conflict) {
                 if (attempt == ATTEMPTS) {
                     throw conflict;

@@ -1,5 +1,6 @@
 package dev.silt.apply.store;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.silt.apply.codec.Bookkeeping;
 import dev.silt.apply.codec.ByteReader;
 import dev.silt.apply.codec.ByteWriter;
@@ -20,9 +21,10 @@ import org.jspecify.annotations.Nullable;
  * @param generation the version at which the table's rows were last replaced, by a full refresh or a restore
  * @param version of the commit that wrote this; what others did before it has been accounted for
  * @param flows the cursors of each flow, also of flows that the pipeline no longer has
+ * @param loading null while the table has had neither a snapshot nor a seed
  */
 public record Progress(
-        long generation, long version, Map<String, List<Cursor>> flows, Horizon deletes, Horizon events) {
+        long generation, long version, Map<String, List<Cursor>> flows, Horizon deletes, Horizon events, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Loading loading) {
     public static final String DOMAIN = "silt.progress";
 
     /**
@@ -54,7 +56,7 @@ public record Progress(
     }
 
     public static Progress start(long version) {
-        return new Progress(version, version, Map.of(), new Horizon(0, null), new Horizon(0, null));
+        return new Progress(version, version, Map.of(), new Horizon(0, null), new Horizon(0, null), null);
     }
 
     public static Optional<Progress> of(Snapshot table) {
@@ -68,18 +70,26 @@ public record Progress(
             all.getOrDefault(flow, List.of()).forEach(cursor -> merged.putIfAbsent(cursor.partitionName(), cursor));
             all.put(flow, List.copyOf(merged.values()));
         });
-        return new Progress(generation, version, all, deletes, events);
+        return new Progress(generation, version, all, deletes, events, loading);
+    }
+
+    public Loading loaded() {
+        return loading == null ? Loading.NONE : loading;
+    }
+
+    public Progress with(Loading next) {
+        return new Progress(generation, version, flows, deletes, events, next.equals(Loading.NONE) ? null : next);
     }
 
     public Progress expired(Horizon newDeletes, Horizon newEvents) {
-        return new Progress(generation, version, flows, newDeletes, newEvents);
+        return new Progress(generation, version, flows, newDeletes, newEvents, loading);
     }
 
     public Progress at(long newVersion) {
-        return new Progress(generation, newVersion, flows, deletes, events);
+        return new Progress(generation, newVersion, flows, deletes, events, loading);
     }
 
     public Progress restoredAt(long newVersion) {
-        return new Progress(newVersion, newVersion, flows, deletes, events);
+        return new Progress(newVersion, newVersion, flows, deletes, events, loading);
     }
 }

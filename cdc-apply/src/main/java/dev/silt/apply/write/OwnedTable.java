@@ -1,5 +1,6 @@
 package dev.silt.apply.write;
 
+import java.util.function.LongSupplier;
 import static java.util.Objects.requireNonNull;
 
 import dev.silt.apply.OpenMode;
@@ -89,9 +90,16 @@ final class OwnedTable {
 
     /** Runs work that may commit on a current index, and again if another writer got in first. */
     void run(Runnable work) {
-        Conflicts.retry(() -> behind = true, () -> {
-            prepare();
+        call(() -> {
             work.run();
+            return 0;
+        });
+    }
+
+    long call(LongSupplier work) {
+        return Conflicts.retryFor(() -> behind = true, () -> {
+            prepare();
+            return work.getAsLong();
         });
     }
 

@@ -1,5 +1,6 @@
 package dev.silt.apply.write;
 
+import dev.silt.apply.store.Progress;
 import dev.silt.apply.ChangeCounts;
 import dev.silt.apply.CommitReport;
 import dev.silt.apply.OpenMode;
@@ -7,7 +8,6 @@ import dev.silt.apply.TableSummary;
 import dev.silt.apply.batch.Batch;
 import dev.silt.apply.layout.Evolution;
 import dev.silt.apply.store.Quarantine;
-import dev.silt.core.change.Cursor;
 import dev.silt.spec.model.ApplyChanges;
 import dev.silt.spec.model.Table;
 import dev.silt.table.keyed.KeyedTable;
@@ -15,8 +15,6 @@ import dev.silt.table.log.Commit;
 import dev.silt.table.log.Snapshot;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +28,6 @@ public final class TableWriter implements AutoCloseable {
     private final OwnedTable table;
     private final Expiry expiry;
     private @Nullable Quarantine quarantine;
-    private long rewrittenBytes;
 
     /** @param tables opens a table by its name */
     public TableWriter(
@@ -63,22 +60,26 @@ public final class TableWriter implements AutoCloseable {
     }
 
     /** Safe from any thread. */
-    public Map<String, List<Cursor>> cursors() {
-        return table.progress().flows();
+    public Progress progress() {
+        return table.progress();
     }
 
     /** Returns how many bytes of earlier deletions the commit wrote again. */
     public long write(Batch batch) {
-        rewrittenBytes = 0;
-        if (batch.size() > 0 || !table.progress().advanced(batch.cursors()).equals(table.progress())) {
-            long started = System.nanoTime();
-            table.refresh();
-            table.run(() -> commit(batch, started));
+        if (batch.size() == 0 && progressAfter(batch).equals(table.progress())) {
+            return 0;
         }
-        return rewrittenBytes;
+        long started = System.nanoTime();
+        table.refresh();
+        return table.call(() -> commit(batch, started));
     }
 
-    private void commit(Batch batch, long startedNanos) {
+    private Progress progressAfter(Batch batch) {
+        Progress before = table.progress();
+        return before.advanced(batch.cursors()).with(before.loaded().after(batch.milestones()));
+    }
+
+    private long commit(Batch batch, long startedNanos) {
         try (Pass pass = table.newPass()) {
             BatchPass events = new BatchPass(
                     pass,
@@ -90,8 +91,7 @@ public final class TableWriter implements AutoCloseable {
             }
             Commit commit = new Commit("APPLY CHANGES");
             counts.asMetrics().forEach(commit::metric);
-            rewrittenBytes =
-                    table.commit(pass, commit, expiry.recordIn(table.progress().advanced(batch.cursors())));
+            long rewrittenBytes = table.commit(pass, commit, expiry.recordIn(progressAfter(batch)));
             Snapshot after = table.keyed().snapshot().orElseThrow();
             listener.accept(new CommitReport(
                     after.version(),
@@ -100,6 +100,7 @@ public final class TableWriter implements AutoCloseable {
                     batch.oldestMessageMillis(),
                     batch.newestCommitMillis(),
                     TableSummary.rowsOf(after)));
+            return rewrittenBytes;
         }
     }
 

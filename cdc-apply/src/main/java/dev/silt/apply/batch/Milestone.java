@@ -1,0 +1,13 @@
+package dev.silt.apply.batch;
+
+/** A point that a flow has reached, which is committed with its cursors and without waiting for a change. */
+public record Milestone(String flow, Kind kind) {
+
+    public enum Kind {
+        /** A snapshot begins, and declares its columns. */
+        SNAPSHOT,
+        SWEEP,
+        /** A seed has been read to its end. */
+        SEEDED
+    }
+}
