@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Adds the sources and tables of included files to the main file's. */
+/** Adds the sources, replications and tables of included files to the main file's. */
 final class Includes {
     private static final int MAX_FILES = 1_000;
     private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");

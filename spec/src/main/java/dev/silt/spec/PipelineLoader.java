@@ -41,7 +41,7 @@ public final class PipelineLoader {
                 .flatMap(whole -> PipelineKeys.SECTION.read(whole, top))
                 .map(root -> PipelineKeys.lower(root, folder, problems));
         pipeline.stream()
-                .flatMap(lowered -> lowered.tables().stream())
+                .flatMap(Pipeline::tablesToCheck)
                 .flatMap(table -> tableCheck.apply(table).stream())
                 .forEach(problem -> problems.add(problem.location(), problem.message()));
         problems.raise();

@@ -8,8 +8,10 @@ import dev.silt.spec.keys.PipelineKeys;
 import dev.silt.spec.option.Option;
 import dev.silt.spec.option.Section;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Writes the option declarations out as a JSON Schema and as Markdown tables. */
@@ -24,7 +26,11 @@ final class Reference {
                 Map<String, Object> property = new HashMap<>(option.type().jsonSchema());
                 property.put("description", option.description());
                 if (option.defaultText() != null) {
-                    property.put("default", new YAMLMapper().readTree(option.defaultText()));
+                    property.put(
+                            "default",
+                            option.defaultText().startsWith("{")
+                                    ? option.defaultText()
+                                    : new YAMLMapper().readTree(option.defaultText()));
                 }
                 properties.put(option.key(), property);
             }
@@ -59,12 +65,26 @@ final class Reference {
                 + "\n";
     }
 
+    /** Replicated tables take keys of other sections, which are not listed again. */
     static String tables() {
+        Set<Option<?>> shown = new HashSet<>(PipelineKeys.SECTION
+                .sections()
+                .filter(section -> Set.of("table", "apply_changes").contains(section.name()))
+                .flatMap(section -> section.options().stream())
+                .toList());
+        Map<String, String> borrowed = Map.of(
+                "defaults",
+                "Any key of [apply_changes](#apply_changes) but `from`, any of a [table](#table) but its flows, and:\n\n",
+                "replicated_table",
+                "Any key of [defaults](#defaults), and:\n\n");
         return PipelineKeys.SECTION
                 .sections()
-                .map(section ->
-                        "\n### " + section.name() + "\n\n| Key | Value | Default | Meaning |\n|---|---|---|---|\n"
-                                + section.options().stream().map(Reference::row).collect(Collectors.joining()))
+                .map(section -> "\n### " + section.name() + "\n\n" + borrowed.getOrDefault(section.name(), "")
+                        + "| Key | Value | Default | Meaning |\n|---|---|---|---|\n"
+                        + section.options().stream()
+                                .filter(option -> !borrowed.containsKey(section.name()) || shown.add(option))
+                                .map(Reference::row)
+                                .collect(Collectors.joining()))
                 .collect(Collectors.joining());
     }
 

@@ -45,7 +45,8 @@ class ReferenceTest {
         assertThat(examples).hasSizeGreaterThan(1);
         for (String example : examples) {
             Path file = Files.writeString(folder.resolve("pipeline.yaml"), example);
-            assertThat(PipelineLoader.load(file, null, Map.of()).tables()).isNotEmpty();
+            assertThat(PipelineLoader.load(file, null, Map.of()).tablesToCheck())
+                    .isNotEmpty();
             assertThat(schema().validate(new YAMLMapper().valueToTree(new Yaml().load(example))))
                     .isEmpty();
         }

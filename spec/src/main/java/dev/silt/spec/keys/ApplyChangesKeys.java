@@ -19,14 +19,19 @@ import dev.silt.spec.option.Section;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The keys of {@code apply_changes}. */
 final class ApplyChangesKeys {
     static final Option<String> FROM = required("from", Scalars.TEXT, "It names the source to read.");
+    static final Option<String> SEED = optional(
+            "seed",
+            Scalars.TEXT,
+            "A source that is read once, and whose rows come before every event: an old export, for a topic whose start has expired.");
     static final Option<StartFrom> START_FROM = optional(
             "start_from",
             FlowValues.START,
-            "Where a new flow begins; a timestamp with no offset is UTC. By default it begins at offset 0, and refuses a topic whose start has expired.");
+            "Where a new flow begins; a timestamp with no offset is UTC. By default it begins at offset 0, and refuses a topic whose start has expired; with `seed` the default is `earliest`.");
     static final Option<List<String>> KEYS = optional(
             "keys",
             FlowValues.COLUMNS,
@@ -105,6 +110,7 @@ final class ApplyChangesKeys {
     static final Section SECTION = Section.of(
             "apply_changes",
             FROM,
+            SEED,
             START_FROM,
             KEYS,
             SEQUENCE_BY,
@@ -125,6 +131,22 @@ final class ApplyChangesKeys {
             ON_BAD_RECORD,
             COMMIT_INTERVAL,
             MAX_BATCH_ROWS);
+
+    /** The keys that only SCD 2 takes. */
+    static final List<Option<?>> HISTORY = List.of(TRACK_HISTORY, TRACK_HISTORY_EXCEPT, LATE_EVENT_WINDOW);
+    /** The keys that only a table with a key takes. */
+    static final List<Option<?>> KEYED = Stream.concat(
+                    Stream.<Option<?>>of(
+                            SEED,
+                            KEYS,
+                            SEQUENCE_BY,
+                            DELETE_WHEN,
+                            TRUNCATE_WHEN,
+                            IGNORE_NULL_UPDATES,
+                            SCD_TYPE,
+                            TOMBSTONE_RETENTION),
+                    HISTORY.stream())
+            .toList();
 
     private ApplyChangesKeys() {}
 }

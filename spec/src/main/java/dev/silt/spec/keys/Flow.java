@@ -4,6 +4,7 @@ import static dev.silt.spec.keys.ApplyChangesKeys.COLUMNS;
 import static dev.silt.spec.keys.ApplyChangesKeys.DELETE_WHEN;
 import static dev.silt.spec.keys.ApplyChangesKeys.EXCEPT_COLUMNS;
 import static dev.silt.spec.keys.ApplyChangesKeys.FROM;
+import static dev.silt.spec.keys.ApplyChangesKeys.HISTORY;
 import static dev.silt.spec.keys.ApplyChangesKeys.IGNORE_NULL_UPDATES;
 import static dev.silt.spec.keys.ApplyChangesKeys.KEYS;
 import static dev.silt.spec.keys.ApplyChangesKeys.LATE_EVENT_WINDOW;
@@ -11,6 +12,7 @@ import static dev.silt.spec.keys.ApplyChangesKeys.ON_BAD_RECORD;
 import static dev.silt.spec.keys.ApplyChangesKeys.ON_NEW_COLUMN;
 import static dev.silt.spec.keys.ApplyChangesKeys.RENAMED_COLUMNS;
 import static dev.silt.spec.keys.ApplyChangesKeys.SCD_TYPE;
+import static dev.silt.spec.keys.ApplyChangesKeys.SEED;
 import static dev.silt.spec.keys.ApplyChangesKeys.SELECT;
 import static dev.silt.spec.keys.ApplyChangesKeys.SEQUENCE_BY;
 import static dev.silt.spec.keys.ApplyChangesKeys.START_FROM;
@@ -20,6 +22,7 @@ import static dev.silt.spec.keys.ApplyChangesKeys.TRACK_HISTORY_EXCEPT;
 import static dev.silt.spec.keys.ApplyChangesKeys.TRUNCATE_WHEN;
 import static dev.silt.spec.keys.ApplyChangesKeys.WHERE;
 
+import dev.silt.core.change.TableName;
 import dev.silt.spec.model.ApplyChanges;
 import dev.silt.spec.model.ColumnChoice;
 import dev.silt.spec.model.History;
@@ -27,7 +30,6 @@ import dev.silt.spec.model.KafkaSource;
 import dev.silt.spec.model.StartFrom;
 import dev.silt.spec.option.Block;
 import dev.silt.spec.option.Option;
-import dev.silt.spec.option.Spelling;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -41,28 +43,65 @@ import java.util.stream.Stream;
 /** One {@code apply_changes} block: the checks between its keys, and what it lowers to. */
 record Flow(String name, Block block) {
 
-    /** Empty when the source is missing or unusable. */
-    Optional<ApplyChanges> lower(Map<String, Optional<KafkaSource>> sources) {
-        checkColumns();
-        checkHistory();
-        return source(sources)
-                .map(source -> new ApplyChanges(
-                        name,
-                        source,
-                        ApplyChanges.Mode.MERGE,
-                        block.find(START_FROM).orElse(new StartFrom.Beginning()),
-                        block.list(KEYS),
-                        block.list(SEQUENCE_BY),
-                        block.find(DELETE_WHEN).orElse(null),
-                        block.find(TRUNCATE_WHEN).orElse(null),
-                        block.find(WHERE).orElse(null),
-                        block.get(SELECT),
-                        choice(COLUMNS, EXCEPT_COLUMNS),
-                        block.get(RENAMED_COLUMNS),
-                        block.get(ON_NEW_COLUMN),
-                        block.get(IGNORE_NULL_UPDATES),
-                        block.get(ON_BAD_RECORD),
-                        block.locations()));
+    /** Empty when the source that it names is missing or unusable. */
+    List<ApplyChanges> lower(Sources sources) {
+        Optional<KafkaSource> source = sources.named(block, FROM);
+        if (source.isEmpty()) {
+            check();
+        }
+        return source.map(found -> lower(found, ApplyChanges.Mode.MERGE, sources))
+                .orElse(List.of());
+    }
+
+    /** A seed is a flow of its own, after the main one. */
+    List<ApplyChanges> lower(KafkaSource source, ApplyChanges.Mode mode, Sources sources) {
+        check();
+        requireOfPlainRows(source, List.of(KEYS, SEQUENCE_BY));
+        StartFrom start =
+                block.find(START_FROM).orElse(block.has(SEED) ? new StartFrom.Earliest() : new StartFrom.Beginning());
+        return Stream.concat(
+                        Stream.of(flow(name, source, mode, start)),
+                        sources.named(block, SEED).map(seed -> seedFlow(seed, source)).stream())
+                .toList();
+    }
+
+    private ApplyChanges seedFlow(KafkaSource seed, KafkaSource main) {
+        if (seed.name().equals(main.name())) {
+            block.refuse(SEED, "is the source of the changes themselves. Name the one that holds the export.");
+        } else if (main.format().carriesChanges()) {
+            requireOfPlainRows(seed, List.of(KEYS));
+        }
+        TableName table = main.table();
+        // A seed that has lost rows is refused, unless the file asks for what is left in so many words.
+        StartFrom start = block.find(START_FROM)
+                .filter(StartFrom.Earliest.class::isInstance)
+                .orElse(new StartFrom.Beginning());
+        return new Flow(name, block.without(List.of(DELETE_WHEN, TRUNCATE_WHEN)))
+                .flow(
+                        name + ".seed",
+                        table != null && seed.format().carriesChanges() ? seed.narrowedTo(table) : seed,
+                        ApplyChanges.Mode.SEED,
+                        start);
+    }
+
+    private ApplyChanges flow(String flowName, KafkaSource source, ApplyChanges.Mode mode, StartFrom start) {
+        return new ApplyChanges(
+                flowName,
+                source,
+                mode,
+                start,
+                block.list(KEYS),
+                block.list(SEQUENCE_BY),
+                block.find(DELETE_WHEN).orElse(null),
+                block.find(TRUNCATE_WHEN).orElse(null),
+                block.find(WHERE).orElse(null),
+                block.get(SELECT),
+                choice(COLUMNS, EXCEPT_COLUMNS),
+                block.get(RENAMED_COLUMNS),
+                block.get(ON_NEW_COLUMN),
+                block.get(IGNORE_NULL_UPDATES),
+                block.get(ON_BAD_RECORD),
+                block.locations());
     }
 
     History history() {
@@ -98,19 +137,16 @@ record Flow(String name, Block block) {
         return settings;
     }
 
-    private Optional<KafkaSource> source(Map<String, Optional<KafkaSource>> sources) {
-        Optional<String> from = block.find(FROM);
-        if (from.isPresent() && !sources.containsKey(from.get())) {
-            block.refuse(FROM, "names no source. " + Spelling.suggest(from.get(), sources.keySet()));
-        }
-        Optional<KafkaSource> source = from.flatMap(named -> sources.getOrDefault(named, Optional.empty()));
-        if (source.isPresent() && !source.get().format().carriesChanges()) {
-            Stream.of(KEYS, SEQUENCE_BY)
-                    .filter(option -> !block.has(option))
-                    .forEach(option -> block.refuse("needs '" + option.key() + "', because the plain rows of '"
-                            + source.get().name() + "' have no key or order of their own."));
-        }
-        return source;
+    private void requireOfPlainRows(KafkaSource source, List<Option<?>> options) {
+        options.stream()
+                .filter(option -> !source.format().carriesChanges() && !block.has(option))
+                .forEach(option -> block.refuse("needs '" + option.key() + "', because the plain rows of '"
+                        + source.name() + "' have no key or order of their own."));
+    }
+
+    private void check() {
+        checkColumns();
+        checkHistory();
     }
 
     private void checkColumns() {
@@ -126,14 +162,11 @@ record Flow(String name, Block block) {
                         "leaves out the key '" + key + "'. A table keeps its keys."));
     }
 
-    private void checkHistory() {
+    void checkHistory() {
         block.allowAtMostOne(TRACK_HISTORY, TRACK_HISTORY_EXCEPT);
         boolean typeIsKnown = !block.has(SCD_TYPE) || block.find(SCD_TYPE).isPresent();
         if (typeIsKnown && block.get(SCD_TYPE) == 1) {
-            Stream.of(TRACK_HISTORY, TRACK_HISTORY_EXCEPT, LATE_EVENT_WINDOW)
-                    .filter(block::has)
-                    .forEach(option ->
-                            block.refuse(option, "has no effect on an SCD 1 table. Add 'scd_type: 2', or remove it."));
+            block.refuseAny(HISTORY, "has no effect on an SCD 1 table. Add 'scd_type: 2', or remove it.");
         }
     }
 

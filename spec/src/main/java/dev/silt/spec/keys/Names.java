@@ -1,15 +1,44 @@
 package dev.silt.spec.keys;
 
+import dev.silt.core.change.TableName;
 import dev.silt.spec.option.Block;
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /** A name must suit both a folder and Spark's catalog, and neither can be relied on to tell case apart. */
 final class Names {
     private static final String FORM = "[A-Za-z0-9]\\w{0,127}";
     private static final String FORM_IN_WORDS = "a letter or digit, then up to 127 letters, digits and '_'";
 
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\{(schema|table)}");
+
     private Names() {}
+
+    /** A source table's name by a pattern. One that cannot be used is made plain, and kept apart by a digest. */
+    static String fill(String pattern, TableName table) {
+        String wanted = PLACEHOLDER
+                .matcher(pattern)
+                .replaceAll(part ->
+                        Matcher.quoteReplacement(part.group(1).equals("schema") ? table.schema() : table.table()));
+        if (wanted.matches(FORM) && !wanted.equalsIgnoreCase("event_log")) {
+            return wanted;
+        }
+        String plain = StringUtils.strip(StringUtils.stripAccents(wanted).replaceAll("\\W+", "_"), "_");
+        return withDigest(plain.isEmpty() ? "table" : StringUtils.left(plain, 100), wanted);
+    }
+
+    /** Names made with this are in storage and in databases, so it must not change. */
+    static String withDigest(String plain, String original) {
+        return plain + "_"
+                + UUID.nameUUIDFromBytes(original.getBytes(StandardCharsets.UTF_8))
+                        .toString()
+                        .substring(0, 8);
+    }
 
     static void check(Map<String, Block> named) {
         Map<String, String> seen = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);

@@ -1,8 +1,8 @@
 package dev.silt.spec.keys;
 
 import dev.silt.spec.model.KafkaSettings;
-import dev.silt.spec.model.KafkaSource;
 import dev.silt.spec.model.Pipeline;
+import dev.silt.spec.model.Replication;
 import dev.silt.spec.option.Block;
 import dev.silt.spec.option.ListType;
 import dev.silt.spec.option.MappingType;
@@ -12,7 +12,6 @@ import dev.silt.spec.option.Section;
 import dev.silt.spec.yaml.Node;
 import dev.silt.spec.yaml.Problems;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,20 +35,24 @@ public final class PipelineKeys {
     public static final Option<List<String>> INCLUDE = Option.optional(
             "include",
             ListType.anyNumberOf(Scalars.TEXT),
-            "Paths or globs of YAML files that hold more `sources` and `tables`.");
+            "Paths or globs of YAML files that hold more `sources`, `replicate` and `tables`.");
     private static final Option<Map<String, Block>> SOURCES =
             Option.optional("sources", new MappingType<>(SourceKeys.SECTION), "Where changes come from.");
+    private static final Option<Map<String, Block>> REPLICATE = Option.optional(
+            "replicate",
+            new MappingType<>(ReplicateKeys.SECTION),
+            "The sources of which each table gets a Delta table.");
     private static final Option<Map<String, Block>> TABLES =
             Option.optional("tables", new MappingType<>(TableKeys.SECTION), "The Delta tables to keep.");
     public static final Option<Map<String, Node>> PROFILES = Option.optional(
             "profiles",
-            new MappingType<>(new ProfileType(
-                    Section.of("profile", NAME, STORAGE, STATE_DIR, KAFKA, SPARK, HTTP, INCLUDE, SOURCES, TABLES))),
+            new MappingType<>(new ProfileType(Section.of(
+                    "profile", NAME, STORAGE, STATE_DIR, KAFKA, SPARK, HTTP, INCLUDE, SOURCES, REPLICATE, TABLES))),
             "Settings that `--profile NAME` lays over the rest.");
 
-    public static final Section SECTION =
-            Section.of("pipeline", NAME, STORAGE, STATE_DIR, KAFKA, SPARK, HTTP, INCLUDE, PROFILES, SOURCES, TABLES);
-    public static final List<String> INCLUDABLE = List.of(SOURCES.key(), TABLES.key());
+    public static final Section SECTION = Section.of(
+            "pipeline", NAME, STORAGE, STATE_DIR, KAFKA, SPARK, HTTP, INCLUDE, PROFILES, SOURCES, REPLICATE, TABLES);
+    public static final List<String> INCLUDABLE = List.of(SOURCES.key(), REPLICATE.key(), TABLES.key());
 
     private PipelineKeys() {}
 
@@ -64,12 +67,22 @@ public final class PipelineKeys {
                     STATE_DIR,
                     "must be safe to delete, but holds the tables or the broker's data. Give it a folder of its own.");
         }
-        SourceKeys.Context context = SettingsKeys.sourceContext(root.get(KAFKA), name, folder);
-        Map<String, Optional<KafkaSource>> sources = new LinkedHashMap<>();
-        root.get(SOURCES)
-                .forEach((sourceName, block) -> sources.put(sourceName, SourceKeys.lower(sourceName, block, context)));
-        if (root.isSound() && root.get(TABLES).isEmpty()) {
-            root.refuse("defines no tables. Add one under 'tables'.");
+        Sources sources = Sources.lower(root.get(SOURCES), SettingsKeys.sourceContext(root.get(KAFKA), name, folder));
+        List<Replication> replications = root.get(REPLICATE).entrySet().stream()
+                .flatMap(entry -> ReplicateKeys.lower(entry.getKey(), entry.getValue(), sources, problems).stream())
+                .toList();
+        root.get(SOURCES).forEach((source, block) -> {
+            if (root.isSound()
+                    && sources.databases().containsKey(source)
+                    && !root.get(REPLICATE).containsKey(source)) {
+                block.refuse("is a database that nothing reads. Add 'replicate: {" + source + ": {}}', or remove it.");
+            }
+        });
+        if (root.isSound()
+                && root.get(TABLES).isEmpty()
+                && root.get(REPLICATE).isEmpty()
+                && sources.databases().isEmpty()) {
+            root.refuse("defines no tables. Add one under 'tables', or a source under 'replicate'.");
         }
         return new Pipeline(
                 name,
@@ -78,7 +91,8 @@ public final class PipelineKeys {
                 kafka,
                 SettingsKeys.spark(root.get(SPARK)),
                 SettingsKeys.http(root.get(HTTP)),
-                sources.values().stream().flatMap(Optional::stream).toList(),
+                sources.topics().values().stream().flatMap(Optional::stream).toList(),
+                replications,
                 TableKeys.lower(root.get(TABLES), sources, problems));
     }
 }

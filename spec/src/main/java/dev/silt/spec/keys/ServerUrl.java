@@ -26,7 +26,7 @@ record ServerUrl(
         @Nullable Integer port,
         String rawPath,
         Map<String, String> parameters) {
-    private static final Pattern FORM = Pattern.compile("(?<scheme>[A-Za-z:]++)://"
+    private static final Pattern FORM = Pattern.compile("(?<scheme>[A-Za-z]++)://"
             + "(?:(?<user>[^:/?#]*)(?::(?<password>[^/?#]*))?@)?"
             + "(?:\\[(?<ipv6>[\\p{XDigit}:.]++)]|(?<host>[\\w.-]++))(?::(?<port>\\d{1,5}))?"
             + "(?<path>/[^?#@]*+)?(?:\\?(?<query>[^#]*+))?");

@@ -1,5 +1,6 @@
 package dev.silt.spec.keys;
 
+import dev.silt.spec.model.DatabaseSource;
 import dev.silt.spec.model.Format;
 import dev.silt.spec.model.KafkaSource;
 import dev.silt.spec.model.SchemaStore;
@@ -37,7 +38,9 @@ final class SourceKeys {
                     .toList()),
             "`json`, `avro` and `protobuf` hold one row a message. The others hold changes, which bring their own operation and order.");
 
-    private static final Option<Block> KAFKA = Option.required(
+    static final Option<Block> DATABASE = Option.optional(
+            "database", DatabaseKeys.SECTION, "A database whose changes Silt captures, instead of `kafka`.");
+    static final Option<Block> KAFKA = Option.optional(
             "kafka",
             Section.of(
                     "topics",
@@ -47,13 +50,13 @@ final class SourceKeys {
                     FORMAT,
                     TableChoiceKeys.TABLES,
                     TableChoiceKeys.EXCLUDE_TABLES),
-            "It names the topics and their format.");
+            "Topics that others write, and their format.");
     private static final Option<StructType> SCHEMA = Option.optional(
             "schema",
             SchemaText.TYPE,
             "The row's columns, such as `id BIGINT, name STRING`. By default they come from the messages.");
 
-    static final Section SECTION = Section.of("source", KAFKA, SCHEMA);
+    static final Section SECTION = Section.of("source", KAFKA, DATABASE, SCHEMA);
 
     /**
      * What sources take from the rest of the file.
@@ -87,6 +90,11 @@ final class SourceKeys {
         });
     }
 
+    static Optional<DatabaseSource> lowerDatabase(String name, Block source, Context context) {
+        source.refuseAny(List.of(SCHEMA), "has no effect: a database gives the columns of its tables. Remove it.");
+        return source.find(DATABASE).flatMap(database -> DatabaseKeys.lower(name, database, context));
+    }
+
     private static void check(Block kafka, Format format, boolean registryIsWritten) {
         if (format.needsRegistry() && !registryIsWritten) {
             kafka.refuse(
@@ -95,10 +103,9 @@ final class SourceKeys {
                             + ", whose schemas are in a registry. Add 'schema_registry: {url: ...}' under the top-level 'kafka'.");
         }
         if (!format.carriesChanges()) {
-            Stream.of(TableChoiceKeys.TABLES, TableChoiceKeys.EXCLUDE_TABLES)
-                    .filter(kafka::has)
-                    .forEach(option -> kafka.refuse(
-                            option, "has no effect: " + format.word() + " messages name no table. Remove it."));
+            kafka.refuseAny(
+                    List.of(TableChoiceKeys.TABLES, TableChoiceKeys.EXCLUDE_TABLES),
+                    "has no effect: " + format.word() + " messages name no table. Remove it.");
         }
     }
 

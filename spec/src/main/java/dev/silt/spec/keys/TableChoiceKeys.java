@@ -12,7 +12,7 @@ import java.util.Optional;
 
 /** The keys that choose among the tables of a source. */
 final class TableChoiceKeys {
-    private static final ScalarType<NamePattern> PATTERN = Scalars.text(
+    static final ScalarType<NamePattern> PATTERN = Scalars.text(
             "table",
             "a table's name such as public.orders or public.*, of up to 400 characters and 8 '*'",
             text -> Optional.of(text).filter(TableChoiceKeys::isPattern).map(NamePattern::new));

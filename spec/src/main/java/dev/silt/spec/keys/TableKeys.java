@@ -2,7 +2,7 @@ package dev.silt.spec.keys;
 
 import dev.silt.spec.model.ApplyChanges;
 import dev.silt.spec.model.BatchLimits;
-import dev.silt.spec.model.KafkaSource;
+import dev.silt.spec.model.Origin;
 import dev.silt.spec.model.Table;
 import dev.silt.spec.option.Block;
 import dev.silt.spec.option.ListType;
@@ -12,7 +12,9 @@ import dev.silt.spec.option.Scalars;
 import dev.silt.spec.option.Section;
 import dev.silt.spec.yaml.Problems;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,13 +43,13 @@ final class TableKeys {
     private static final Option<Boolean> RESET_ALLOWED = Option.withDefault(
             "reset_allowed", Scalars.BOOLEAN, "true", "`false` protects the table from a full refresh.");
 
-    static final Section SECTION =
-            Section.of("table", APPLY_CHANGES, FLOWS, COMMENT, PROPERTIES, PARTITION_BY, RESET_ALLOWED);
+    static final List<Option<?>> SETTINGS = List.of(COMMENT, PROPERTIES, PARTITION_BY, RESET_ALLOWED);
+    static final Section SECTION = Section.of("table", APPLY_CHANGES, FLOWS).and(SETTINGS);
 
     private TableKeys() {}
 
     /** Leaves out each table that has a problem. */
-    static List<Table> lower(Map<String, Block> blocks, Map<String, Optional<KafkaSource>> sources, Problems problems) {
+    static List<Table> lower(Map<String, Block> blocks, Sources sources, Problems problems) {
         Names.check(blocks);
         Map<String, Block> byAnyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         byAnyCase.putAll(blocks);
@@ -65,27 +67,42 @@ final class TableKeys {
         return List.copyOf(tables);
     }
 
-    private static Optional<Table> lower(String name, Block block, Map<String, Optional<KafkaSource>> sources) {
+    private static Optional<Table> lower(String name, Block block, Sources sources) {
         List<Flow> flows = flows(name, block);
-        List<ApplyChanges> lowered =
-                flows.stream().flatMap(flow -> flow.lower(sources).stream()).toList();
+        List<List<ApplyChanges>> lowered =
+                flows.stream().map(flow -> flow.lower(sources)).toList();
         List<Flow> comparable =
                 flows.stream().filter(flow -> flow.block().isSound()).toList();
         comparable.stream().skip(1).forEach(flow -> flow.requireAgreement(comparable.get(0)));
-        if (!block.isSound() || flows.isEmpty() || lowered.size() < flows.size()) {
+        if (!block.isSound() || flows.isEmpty() || lowered.stream().anyMatch(List::isEmpty)) {
             return Optional.empty();
         }
-        return Optional.of(new Table(
+        return Optional.of(assemble(
+                name, block, flows, lowered.stream().flatMap(List::stream).toList(), Map.of()));
+    }
+
+    /** @param origin the properties that say where a replicated table comes from */
+    static Table assemble(
+            String name, Block block, List<Flow> flows, List<ApplyChanges> lowered, Map<String, String> origin) {
+        Map<String, String> properties = new LinkedHashMap<>(block.get(PROPERTIES));
+        if (properties.keySet().stream().anyMatch(key -> (key + ".").startsWith(Origin.SOURCE + "."))) {
+            block.refuse(
+                    PROPERTIES,
+                    "cannot set '" + Origin.SOURCE
+                            + "' or those under it, which Silt keeps itself. Choose another name.");
+        }
+        properties.putAll(origin);
+        return new Table(
                 name,
                 block.find(COMMENT).orElse(null),
-                block.get(PROPERTIES),
+                Collections.unmodifiableMap(properties),
                 block.list(PARTITION_BY),
                 block.get(RESET_ALLOWED),
                 flows.get(0).history(),
                 new BatchLimits(
                         least(flows, ApplyChangesKeys.COMMIT_INTERVAL), least(flows, ApplyChangesKeys.MAX_BATCH_ROWS)),
                 lowered,
-                block.locations()));
+                block.locations());
     }
 
     private static List<Flow> flows(String table, Block block) {

@@ -3,6 +3,7 @@ package dev.silt.spec.model;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A checked pipeline file. Its paths are absolute, and its sources and tables stand in the order written. */
 public record Pipeline(
@@ -13,7 +14,14 @@ public record Pipeline(
         SparkSettings spark,
         HttpSettings http,
         List<KafkaSource> sources,
+        List<Replication> replications,
         List<Table> tables) {
+
+    /** The declared tables, and a sample of each way in which replicated ones are set up. */
+    public Stream<Table> tablesToCheck() {
+        return Stream.concat(
+                tables.stream(), replications.stream().flatMap(replication -> replication.samples().stream()));
+    }
 
     public Optional<Table> table(String tableName) {
         return tables.stream()

@@ -1,7 +1,12 @@
 package dev.silt.spec.option;
 
+import dev.silt.spec.model.Location;
 import dev.silt.spec.model.Locations;
 import dev.silt.spec.yaml.Node;
+import dev.silt.spec.yaml.Problems;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -63,6 +68,44 @@ public final class Block {
 
     public void refuse(Option<?> option, String predicate) {
         place.child(option.key()).refuse(new Node.Empty(locations.of(option.key())), predicate);
+    }
+
+    /** Refuses each of these keys that is written. */
+    public void refuseAny(List<Option<?>> options, String predicate) {
+        options.stream().filter(this::has).forEach(option -> refuse(option, predicate));
+    }
+
+    /** Mappings merge, and any other value of {@code upper} replaces. */
+    public Block overlaidWith(Block upper) {
+        Map<String, Location> keys = new HashMap<>(locations.keys());
+        keys.putAll(upper.locations.keys());
+        Map<String, Object> merged = new HashMap<>(values);
+        upper.values.forEach((key, value) -> merged.merge(key, value, Block::overlay));
+        return new Block(upper.place, new Locations(upper.locations.block(), keys), merged, sound && upper.sound);
+    }
+
+    private static Object overlay(Object lower, Object upper) {
+        if (lower instanceof Map<?, ?> below && upper instanceof Map<?, ?> above) {
+            Map<Object, Object> both = new LinkedHashMap<>(below);
+            both.putAll(above);
+            return Collections.unmodifiableMap(both);
+        }
+        return upper;
+    }
+
+    public Block without(List<Option<?>> options) {
+        Map<String, Location> keys = new HashMap<>(locations.keys());
+        Map<String, Object> kept = new HashMap<>(values);
+        for (Option<?> option : options) {
+            keys.remove(option.key());
+            kept.remove(option.key());
+        }
+        return new Block(place, new Locations(locations.block(), keys), kept, sound);
+    }
+
+    /** For checks that are made after the file has been loaded. */
+    public Block reportingTo(Problems problems) {
+        return new Block(new Place(place.path(), place.variables(), problems), locations, values, sound);
     }
 
     public void allowAtMostOne(Option<?>... rivals) {

@@ -14,7 +14,7 @@ public record Place(String path, Variables variables, Problems problems) {
     }
 
     /** With no space after its colon, a key runs on into its value, which may be a secret. */
-    static String shown(String key) {
+    public static String shown(String key) {
         return key.replaceFirst("(?s)([:=]).+", "$1...");
     }
 

@@ -16,6 +16,10 @@ public record Section(String name, List<Option<?>> options) implements ValueType
         return new Section(name, List.of(options));
     }
 
+    public Section and(List<Option<?>> more) {
+        return new Section(name, Stream.concat(options.stream(), more.stream()).toList());
+    }
+
     @Override
     public Optional<Block> read(Node node, Place place) {
         int problemsBefore = place.problems().count();

@@ -1,0 +1,53 @@
+package dev.silt.spec.model;
+
+import dev.silt.core.change.TableName;
+import dev.silt.spec.option.Spelling;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source of which each table gets a Delta table. It has either a {@code database} or {@code topics}.
+ *
+ * @param entries the tables that have settings of their own, and where those stand
+ * @param samples stand for the tables to come, so that their expressions can be checked
+ */
+public record Replication(
+        String source,
+        @Nullable DatabaseSource database,
+        @Nullable KafkaSource topics,
+        Tables tables,
+        Map<NamePattern, Location> entries,
+        List<Table> samples) {
+
+    /** Which tables a source has shows only when it is read. */
+    public interface Tables {
+        /** The Delta table's name, which is always a valid one. */
+        String nameOf(TableName table);
+
+        /**
+         * Throws {@link InvalidPipeline} when the settings do not suit this table.
+         *
+         * @param changes holds the changes of this table alone
+         * @param keyed whether those name their key
+         */
+        Table define(TableName table, KafkaSource changes, boolean keyed);
+    }
+
+    public Origin originOf(TableName table) {
+        return new Origin(source, table);
+    }
+
+    /** A warning for each entry that is about none of these tables. */
+    public List<Problem> entriesMatchingNoneOf(Collection<TableName> found) {
+        List<String> names = found.stream().map(TableName::toString).toList();
+        return entries.entrySet().stream()
+                .filter(entry -> found.stream().noneMatch(entry.getKey()::matches))
+                .map(entry -> new Problem(
+                        entry.getValue(),
+                        "replicate." + source + ".tables." + entry.getKey() + " matches no table of the source so far. "
+                                + Spelling.suggest(entry.getKey().toString(), names)))
+                .toList();
+    }
+}
