@@ -53,11 +53,12 @@ class EvolutionTest {
     }
 
     @Test
-    void nameThatDeltaRefusesIsReportedWithItsRecord() {
-        try (Rig rig = Rig.of(folder, "id INT, `first name` STRING", "from: log, keys: id")) {
+    void nameThatNeedsForbiddenMappingIsReportedWithItsRecord() {
+        String unmapped = "properties: {delta.columnMapping.mode: none}, apply_changes: {from: log, keys: id%s}";
+        try (Rig rig = new Rig(folder, "id INT, `first name` STRING", unmapped.formatted(""))) {
             assertThatThrownBy(() -> rig.logged(Operation.UPSERT, 1, 1, "x").commit())
                     .hasMessageContainingAll("offset 0", "first name", "renamed_columns");
-            rig.define("apply_changes: {from: log, keys: id, renamed_columns: {first name: first_name}}");
+            rig.define(unmapped.formatted(", renamed_columns: {first name: first_name}"));
             assertThat(rig.commit().rows()).containsExactly("1 x");
         }
     }

@@ -67,6 +67,10 @@ final class Rig implements AutoCloseable {
         shape = new RowShape(StructType.fromDDL(ddl), List.of());
     }
 
+    void messageKey(String... columns) {
+        shape = new RowShape(shape.schema(), List.of(columns));
+    }
+
     void define(String definition) {
         try {
             Path file = Files.writeString(

@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -177,8 +176,8 @@ final class FlowPlan {
 
     /** Debezium sends a change of the message key as a delete and an insert, but a change of any other key as an update. */
     boolean keyCanChangeInAnUpdate() {
-        ColumnChoice inMessageKey =
-                ColumnChoice.only(shape.keyColumns().stream().map(selection::renamed).toList());
+        ColumnChoice inMessageKey = ColumnChoice.only(
+                shape.keyColumns().stream().map(selection::renamed).toList());
         ColumnChoice computed = ColumnChoice.only(List.copyOf(flow.select().keySet()));
         return !keys.stream().allMatch(key -> inMessageKey.includes(key) && !computed.includes(key));
     }

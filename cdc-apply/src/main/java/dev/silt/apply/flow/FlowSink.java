@@ -75,8 +75,7 @@ public final class FlowSink implements ChangeSink {
     }
 
     private static FlowPlan plan(Table table, ApplyChanges flow, RowShape shape, Evolution evolution) {
-        FlowPlan plan = new FlowPlan(
-                table, flow, shape, evolution.current());
+        FlowPlan plan = new FlowPlan(table, flow, shape, evolution.current());
         if (!plan.problems().isEmpty()) {
             throw new UserError(
                     plan.problems().stream().map(Problem::toString).collect(Collectors.joining("\n")),

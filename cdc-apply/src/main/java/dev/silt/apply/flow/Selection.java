@@ -1,7 +1,6 @@
 package dev.silt.apply.flow;
 
 import dev.silt.apply.layout.Renames;
-import java.util.HashMap;
 import dev.silt.core.change.Change;
 import dev.silt.core.change.SourceRecord;
 import dev.silt.core.expression.Projection;
@@ -12,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;

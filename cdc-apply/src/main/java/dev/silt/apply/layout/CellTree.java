@@ -32,8 +32,7 @@ public final class CellTree {
         subtrees = new BitSet[type.length()];
         for (int i = 0; i < numbers.length; i++) {
             StructField field = type.fields()[i];
-            List<String> path = Stream.concat(
-                            parent.stream(), Stream.of(field.name().toLowerCase(Locale.ROOT)))
+            List<String> path = Stream.concat(parent.stream(), Stream.of(fold(field.name())))
                     .toList();
             if (!paths.contains(path)) {
                 paths.add(path);
@@ -47,6 +46,10 @@ public final class CellTree {
                 Arrays.stream(child.subtrees).forEach(subtrees[i]::or);
             }
         }
+    }
+
+    static String fold(String name) {
+        return name.toLowerCase(Locale.ROOT);
     }
 
     /** Adds the cells of a column, and of all its fields. */

@@ -8,8 +8,11 @@ import dev.silt.spec.model.ApplyChanges;
 import dev.silt.spec.model.ApplyChanges.OnNewColumn;
 import dev.silt.spec.model.ColumnChoice;
 import dev.silt.spec.model.Table;
+import dev.silt.table.log.Snapshot;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.spark.sql.types.ArrayType;
@@ -25,6 +28,9 @@ public final class Evolution {
     private static final String REBUILD = "or rebuild the table with --full-refresh.";
 
     private final Table table;
+    /** What each flow last offered. */
+    private final Map<String, StructType> offered = new HashMap<>();
+
     private volatile Layout current;
 
     /** @param schema the Delta table's, if there is one */
@@ -68,7 +74,9 @@ public final class Evolution {
         Definition definition = before.definition();
         requireKeys(definition, offer.keys());
         requireSequence(definition, offer.sequenceType());
-        requireWholeColumns(offer, before.columns());
+        if (!offer.columns().equals(offered.get(offer.flow().name()))) {
+            new WholeColumns(offer, before).check();
+        }
         FlowMemory earlier = definition.flows().get(offer.flow().name());
         List<String> first = earlier == null ? List.of(offer.source().schema().fieldNames()) : earlier.firstColumns();
         StructType columns = before.columns();
@@ -86,16 +94,32 @@ public final class Evolution {
                 .remembering(
                         offer.flow().name(),
                         new FlowMemory(schema, offer.source().keyColumns(), first));
-        return move(definition, columns, Objects.requireNonNullElse(before.labelType(), offer.labelType()));
+        Layout after = move(definition, columns, Objects.requireNonNullElse(before.labelType(), offer.labelType()));
+        offered.put(offer.flow().name(), offer.columns());
+        return after;
     }
 
-    /** Takes in the columns that someone else has added to the table or widened. */
-    public synchronized void adopt(StructType schema) {
-        StructType columns = userColumns(schema);
-        for (StructField field : current.columns().fields()) {
+    /** Follows what someone else has added, widened or dropped. A dropped column that a flow fills comes back empty. */
+    public synchronized void adopt(Snapshot snapshot, OutsideAlters alters) {
+        alters.requireNoRename(table);
+        List<List<String>> gone = alters.dropped().stream()
+                .filter(path -> offered.values().stream()
+                        .allMatch(
+                                columns -> OutsideAlters.without(columns, path).equals(columns)))
+                .toList();
+        StructType kept = current.columns();
+        for (List<String> path : gone) {
+            kept = (StructType) OutsideAlters.without(kept, path);
+        }
+        StructType columns = userColumns(snapshot.schema());
+        for (StructField field : kept.fields()) {
             columns = widen(columns, field, OnNewColumn.ADD, true);
         }
-        move(current.definition(), columns, current.labelType());
+        Definition definition = current.definition();
+        move(
+                alters.isEmpty() ? definition : definition.without(gone).altered(Map.of(), snapshot.version()),
+                columns,
+                current.labelType());
     }
 
     public synchronized void expectPartialEvents() {
@@ -174,7 +198,7 @@ public final class Evolution {
                 && (keys.size() != stored.keys().size() || !keys.stream().allMatch(held::includes))) {
             throw new UserError(
                     "Table " + table.name() + " has the keys " + stored.keys() + ", not " + keys,
-                    "Set `keys` as they were, " + REBUILD);
+                    "Set `keys` to those, declare a renamed key in renamed_columns, " + REBUILD);
         }
     }
 
@@ -195,20 +219,6 @@ public final class Evolution {
                         "Correct the name, or declare the column in the source's `schema`.");
             }
         }
-    }
-
-    /** A stored column that arrives under another name from now on would leave its values split over two columns. */
-    private void requireWholeColumns(Offer offer, StructType stored) {
-        offer.flow().renamedColumns().forEach((from, to) -> {
-            if (FieldNames.indexOf(stored, from) >= 0
-                    && FieldNames.indexOf(stored, to) < 0
-                    && FieldNames.indexOf(offer.columns(), from) < 0) {
-                throw new UserError(
-                        "Table " + table.name() + " already stores the column " + from
-                                + ", which renamed_columns calls " + to,
-                        "To keep its values together, write {" + to + ": " + from + "} instead, " + REBUILD);
-            }
-        });
     }
 
     private static StructType userColumns(StructType schema) {

@@ -1,17 +1,19 @@
 package dev.silt.apply.layout;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.silt.core.error.UserError;
+import dev.silt.core.schema.FieldNames;
 import dev.silt.spec.model.ApplyChanges;
+import dev.silt.spec.model.Format;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.silt.core.schema.FieldNames;
-import dev.silt.spec.model.Format;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.types.StructType;
-import dev.silt.core.error.UserError;
-import static java.util.Objects.requireNonNull;
+
 /** A flow's {@code renamed_columns}. A name may lead to one that is renamed in turn. */
 public final class Renames {
     private final ApplyChanges flow;
@@ -41,7 +43,9 @@ public final class Renames {
     private Optional<String> entryFor(String name) {
         return flow.renamedColumns().containsKey(name)
                 ? Optional.of(name)
-                : flow.renamedColumns().keySet().stream().filter(name::equalsIgnoreCase).findFirst();
+                : flow.renamedColumns().keySet().stream()
+                        .filter(name::equalsIgnoreCase)
+                        .findFirst();
     }
 
     /** The last name of each old one. */
@@ -61,8 +65,8 @@ public final class Renames {
             String name = names[i];
             // Case counts only where it tells two columns apart.
             Optional<String> entry = entryFor(name)
-                    .filter(from -> from.equals(name)
-                            || !(FieldNames.spells(source, from) || FieldNames.spells(stored, name)));
+                    .filter(from ->
+                            from.equals(name) || !(FieldNames.spells(source, from) || FieldNames.spells(stored, name)));
             ages[i] = entry.map(chains::get).map(List::size).orElse(0);
             String target = entry.map(targets::get)
                     .or(() -> targets.values().stream()

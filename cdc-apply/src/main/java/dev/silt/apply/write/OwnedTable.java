@@ -7,11 +7,13 @@ import dev.silt.apply.OpenMode;
 import dev.silt.apply.layout.Definition;
 import dev.silt.apply.layout.Evolution;
 import dev.silt.apply.layout.Layout;
+import dev.silt.apply.layout.OutsideAlters;
 import dev.silt.apply.store.Conflicts;
 import dev.silt.apply.store.EntryCodec;
 import dev.silt.apply.store.OutsideCommits;
 import dev.silt.apply.store.Progress;
 import dev.silt.core.error.UserError;
+import dev.silt.core.schema.FieldNames;
 import dev.silt.spec.model.Table;
 import dev.silt.table.keyed.Domains;
 import dev.silt.table.keyed.KeyedTable;
@@ -42,18 +44,21 @@ final class OwnedTable {
     private final Clock clock;
     private volatile Progress progress;
     private @Nullable Definition storedDefinition;
+    /** The last version whose columns the layout has followed. */
+    private @Nullable Snapshot known;
+
     private @Nullable Layout definedAs;
     private @Nullable EntryCodec codec;
     private boolean behind = true;
 
     OwnedTable(Table spec, KeyedTable table, OpenMode mode, Clock clock) {
         Takeover takeover = new Takeover(spec, table);
-        takeover.run(mode);
+        this.evolution = takeover.run(mode);
         Optional<Snapshot> snapshot = table.snapshot();
         this.spec = spec;
         this.table = table;
         this.clock = clock;
-        this.evolution = takeover.evolution(snapshot.orElse(null));
+        this.known = snapshot.orElse(null);
         this.progress = snapshot.map(takeover::progress).orElse(Progress.start(0));
         this.storedDefinition = snapshot.map(takeover::definition).orElse(null);
     }
@@ -118,7 +123,7 @@ final class OwnedTable {
     /** Returns how many bytes of earlier deletions the commit wrote again. */
     long commit(Pass pass, Commit commit, Progress reached) {
         Layout layout = codec().layout();
-        if (table.snapshot().isEmpty() || (layout.isKnown() && !layout.equals(definedAs))) {
+        if (layout.isKnown() ? !layout.equals(definedAs) : !hasBookkeeping()) {
             commit.define(layout.toDelta());
             if (!hasColumns()) {
                 commit.replacing();
@@ -132,7 +137,14 @@ final class OwnedTable {
         progress = next;
         storedDefinition = layout.definition();
         definedAs = layout;
+        known = table.snapshot().orElseThrow();
         return rewritten;
+    }
+
+    private boolean hasBookkeeping() {
+        return table.snapshot()
+                .filter(snapshot -> FieldNames.spells(snapshot.schema(), Layout.BOOKKEEPING))
+                .isPresent();
     }
 
     /** False while the Delta schema is a placeholder, or is left over from before a full refresh. */
@@ -159,7 +171,7 @@ final class OwnedTable {
                 layout,
                 index,
                 layout.keepsHistory() || layout.definition().partial() || publishes(),
-                progress.generation());
+                Math.max(progress.generation(), layout.definition().alteredAt()));
         codec = next;
         if (behind || !index.isMadeBy(next)) {
             table.cancelUpkeep();
@@ -181,8 +193,10 @@ final class OwnedTable {
         OutsideCommits outside = new OutsideCommits(table.folder(), spec.name(), progress, snapshot);
         outside.requireNoUpheaval();
         if (hasColumns()) {
-            evolution.adopt(snapshot.schema());
+            Definition definition = evolution.current().definition();
+            evolution.adopt(snapshot, OutsideAlters.between(requireNonNull(known), snapshot, spec, definition));
         }
+        known = snapshot;
         definedAs = null;
         return outside;
     }

@@ -1,11 +1,11 @@
 package dev.silt.core.expression;
 
-import java.util.List;
 import dev.silt.core.error.UserError;
-import dev.silt.core.schema.Widening;
 import dev.silt.core.schema.Conversion;
 import dev.silt.core.schema.FieldNames;
+import dev.silt.core.schema.Widening;
 import java.util.BitSet;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;

@@ -38,7 +38,8 @@ public final class FieldNames {
             if (other != null) {
                 throw new UserError(
                         "The fields `" + other + "` and `" + name + "` have the same name to Delta, which ignores case",
-                        "Give `" + other + "` another name with renamed_columns or, inside a struct, with named_struct in `select`.");
+                        "Give `" + other
+                                + "` another name with renamed_columns or, inside a struct, with named_struct in `select`.");
             }
         }
         return struct.fields();

@@ -67,6 +67,5 @@ class ProjectionTests {
         assertThat(Projection.of(column).apply(oddNan)).isEqualTo(Sql.row(Sql.constant("double('NaN')")));
         assertThat(Projection.of(column).apply(negativeZero).get(0, DataTypes.DoubleType))
                 .isEqualTo(-0.0);
-        
     }
 }

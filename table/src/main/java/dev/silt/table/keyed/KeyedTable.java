@@ -1,11 +1,14 @@
 package dev.silt.table.keyed;
 
 import dev.silt.core.error.UserError;
+import dev.silt.core.schema.FieldNames;
 import dev.silt.table.index.IndexStore;
 import dev.silt.table.index.IndexUpdate;
+import dev.silt.table.log.ColumnMapping;
 import dev.silt.table.log.Commit;
 import dev.silt.table.log.OwnedLog;
 import dev.silt.table.log.Snapshot;
+import dev.silt.table.log.TableDefinition;
 import dev.silt.table.storage.TableFolder;
 import dev.silt.table.upkeep.LogUpkeep;
 import java.io.IOException;
@@ -14,8 +17,8 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -36,7 +39,7 @@ public final class KeyedTable implements AutoCloseable {
         this.clock = clock;
         this.workers = workers;
         this.log = OwnedLog.open(folder, clock);
-        this.index = new RowIndex(folder, clock, indexes.open(folder.resolve("")));
+        this.index = new RowIndex(folder, schema -> rowFiles(schema, List.of()), indexes.open(folder.resolve("")));
         this.upkeep = new Upkeep(this, new LogUpkeep(folder, clock), clock, workers.background());
     }
 
@@ -59,11 +62,6 @@ public final class KeyedTable implements AutoCloseable {
     /** Returns whether others have committed; if so the index must follow before the next edit. */
     public boolean refresh() {
         return log.refresh();
-    }
-
-    /** Fences every earlier writer. */
-    public void claim() {
-        log.commit(new Commit("CLAIM"));
     }
 
     /** Removes every row, shown and hidden. */
@@ -94,11 +92,21 @@ public final class KeyedTable implements AutoCloseable {
 
     /** Starts an edit whose rows have these columns. */
     public Edit edit(StructType schema, List<String> partitionColumns) {
-        return new Edit(
-                this,
-                rowFiles(schema, partitionColumns),
-                rowFiles(schema.add(ChangeType.COLUMN, DataTypes.StringType), partitionColumns),
-                workers);
+        RowFiles rowFiles = rowFiles(schema, partitionColumns);
+        return new Edit(this, rowFiles, rowFiles.ofChanges(), workers);
+    }
+
+    /** Commits a change of metadata alone, which also fences every earlier writer. */
+    public void alter(Commit commit) {
+        log.commit(commit);
+    }
+
+    /** Gives the table other columns by copying every row, shown and hidden. The index must then be rebuilt. */
+    public void rewrite(TableDefinition definition, UnaryOperator<InternalRow> change, Commit commit) {
+        Snapshot table = snapshot().orElseThrow();
+        RowFiles after = rowFiles(definition.schema(), definition.partitionColumns());
+        new Rewrite(rowFiles(table.schema(), List.of()), after, change).describe(folder, table, commit);
+        log.commit(commit.define(definition).replacing());
     }
 
     /** Reads some columns of the rows that the ledger has now. The action may edit the table. */
@@ -124,7 +132,14 @@ public final class KeyedTable implements AutoCloseable {
     }
 
     RowFiles rowFiles(StructType schema, List<String> partitionColumns) {
-        return new RowFiles(folder, clock, schema, partitionColumns);
+        StructType physical = ColumnMapping.physical(snapshot().orElse(null), schema);
+        return new RowFiles(
+                folder,
+                clock,
+                physical,
+                partitionColumns.stream()
+                        .map(column -> physical.fields()[FieldNames.indexOf(schema, column)].name())
+                        .toList());
     }
 
     void commit(Commit commit, FileChanges changes, boolean dataChange, IndexUpdate update) {

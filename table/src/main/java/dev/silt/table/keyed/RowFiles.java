@@ -30,11 +30,12 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** Writes and reads a table's rows as Parquet files, in which partition columns are left out. */
+/** Writes and reads a table's rows as Parquet files, in which partition columns are left out. Its names are physical. */
 final class RowFiles {
     private final TableFolder folder;
     private final Clock clock;
@@ -66,6 +67,11 @@ final class RowFiles {
     /** The result is overwritten by the next call. */
     UnsafeRow pack(InternalRow row) {
         return pack.apply(row);
+    }
+
+    /** The same files with a last column that says what kind of change each row is. */
+    RowFiles ofChanges() {
+        return new RowFiles(folder, clock, schema.add(ChangeType.COLUMN, DataTypes.StringType), partitionColumns);
     }
 
     Map<String, @Nullable String> partitionOf(InternalRow row) {

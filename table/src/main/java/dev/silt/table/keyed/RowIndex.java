@@ -7,21 +7,20 @@ import dev.silt.table.index.IndexUpdate.Change;
 import dev.silt.table.index.KeyIndex;
 import dev.silt.table.keyed.IndexNotes.Stamp;
 import dev.silt.table.log.DataFile;
-import dev.silt.table.log.DeletionVector;
-import dev.silt.table.log.DeletionVectors;
 import dev.silt.table.log.DeltaLog;
 import dev.silt.table.log.Snapshot;
 import dev.silt.table.storage.TableFolder;
 import java.nio.charset.StandardCharsets;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import org.slf4j.Logger;
@@ -36,7 +35,7 @@ public final class RowIndex implements AutoCloseable {
     private static final long CHUNK_BYTES = 32L << 20;
 
     private final TableFolder folder;
-    private final Clock clock;
+    private final Function<StructType, RowFiles> readers;
     private final KeyIndex index;
     private final List<Long> displaced = new ArrayList<>();
     private FileSet files = FileSet.EMPTY;
@@ -45,9 +44,9 @@ public final class RowIndex implements AutoCloseable {
     private long nextNumber;
     private long entries;
 
-    RowIndex(TableFolder folder, Clock clock, KeyIndex index) {
+    RowIndex(TableFolder folder, Function<StructType, RowFiles> readers, KeyIndex index) {
         this.folder = folder;
-        this.clock = clock;
+        this.readers = readers;
         this.index = index;
     }
 
@@ -120,7 +119,7 @@ public final class RowIndex implements AutoCloseable {
                     "Indexing {} rows of {}",
                     unread.stream().mapToLong(StoredFile::liveRows).sum(),
                     folder.resolve(""));
-            read(unread, new RowFiles(folder, clock, indexer.schema(), table.partitionColumns()), indexer);
+            read(unread, readers.apply(indexer.schema()), indexer);
         }
         write(IndexNotes.numbersChanged(known.keySet(), files));
         version = table.version();
@@ -141,11 +140,9 @@ public final class RowIndex implements AutoCloseable {
 
     private RoaringBitmap deletedIn(DataFile file) {
         StoredFile held = files.get(file.path());
-        if (held != null && Objects.equals(held.file().deletionVector(), file.deletionVector())) {
-            return held.deleted();
-        }
-        DeletionVector vector = file.deletionVector();
-        return vector == null ? new RoaringBitmap() : DeletionVectors.read(folder, vector);
+        return held != null && Objects.equals(held.file().deletionVector(), file.deletionVector())
+                ? held.deleted()
+                : StoredFile.deletedIn(folder, file);
     }
 
     private void read(List<StoredFile> unread, RowFiles rows, RowIndexer indexer) {

@@ -7,16 +7,14 @@ import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
-/** What Delta asks of the columns of a table that has no column mapping. */
+/** What Delta asks of the columns of a table. */
 final class ColumnRules {
-    private static final Pattern NEEDS_MAPPING = Pattern.compile("[ ,;{}()\\n\\t=]|^$");
     private static final Set<String> CHANGE_FEED_COLUMNS =
             Set.of("_change_type", "_commit_version", "_commit_timestamp");
     private static final String RENAME =
@@ -26,11 +24,8 @@ final class ColumnRules {
 
     static void check(TableDefinition definition, JsonNode schema, boolean changeFeed) {
         SchemaJson.forEachField(schema, "", (column, field) -> {
-            if (NEEDS_MAPPING.matcher(field.path("name").asText()).find()) {
-                throw new UserError(
-                        "Delta cannot store column `%s`: a name may not be empty or hold a space, tab, line break or one of ,;{}()="
-                                .formatted(column),
-                        RENAME);
+            if (field.path("name").asText().isEmpty()) {
+                throw new UserError("Delta cannot store column `" + column + "`, whose name is empty", RENAME);
             }
             if (changeFeed && CHANGE_FEED_COLUMNS.contains(column.toLowerCase(Locale.ROOT))) {
                 throw new UserError("The change feed reserves the name of column `" + column + "`", RENAME);
@@ -38,6 +33,17 @@ final class ColumnRules {
         });
         checkUnique(definition.schema(), "");
         checkPartitions(definition);
+        if (definition.properties().containsKey(ColumnMapping.MODE)) {
+            ColumnMapping.firstAwkward(schema).ifPresent(column -> {
+                throw mappingForbidden("Column `" + column + "`");
+            });
+        }
+    }
+
+    static UserError mappingForbidden(String subject) {
+        return new UserError(
+                subject + " needs column mapping, but the pipeline sets " + ColumnMapping.MODE + " to none",
+                "Remove that property, or use renamed_columns to keep to plain names that the table has.");
     }
 
     private static void checkUnique(DataType type, String column) {

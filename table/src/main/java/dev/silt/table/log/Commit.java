@@ -20,9 +20,10 @@ public final class Commit {
     private final List<FileChange> removes = new ArrayList<>();
     private final List<JsonNode> changeFiles = new ArrayList<>();
     private final Map<String, String> domains = new LinkedHashMap<>();
-    private final Map<String, String> parameters = new LinkedHashMap<>();
+
     private final Map<String, String> metrics = new LinkedHashMap<>();
     private @Nullable TableDefinition definition;
+    private Map<String, String> renamed = Map.of();
     private boolean replacing;
 
     private record FileChange(DataFile file, boolean dataChange) {}
@@ -59,8 +60,9 @@ public final class Commit {
         return this;
     }
 
-    public Commit parameter(String name, String value) {
-        parameters.put(name, value);
+    /** Says which columns of the definition are stored ones under a new name, by their old one. It adds no files. */
+    public Commit renaming(Map<String, String> columns) {
+        renamed = columns;
         return this;
     }
 
@@ -79,7 +81,7 @@ public final class Commit {
         checkFiles(base == null ? Map.of() : base.files());
         List<JsonNode> actions = new ArrayList<>();
         actions.add(Json.action("commitInfo", info(base, commitId, timestamp)));
-        actions.addAll(Definitions.actions(base, definition, replacing, timestamp));
+        actions.addAll(Definitions.actions(base, definition, renamed, replacing, timestamp));
         if (base == null || !Owner.of(base).equals(owner)) {
             actions.add(domainAction(Owner.DOMAIN, owner.toJson()));
         }
@@ -102,7 +104,7 @@ public final class Commit {
 
     private ObjectNode info(@Nullable Snapshot base, String commitId, long timestamp) {
         ObjectNode info = Json.object().put("timestamp", timestamp).put("operation", operation);
-        info.set("operationParameters", Json.object(parameters));
+        info.set("operationParameters", Json.object());
         info.set("operationMetrics", Json.object(metrics));
         if (base != null) {
             info.put("readVersion", base.version());

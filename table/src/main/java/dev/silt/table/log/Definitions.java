@@ -22,9 +22,13 @@ final class Definitions {
     private Definitions() {}
 
     static List<JsonNode> actions(
-            @Nullable Snapshot base, @Nullable TableDefinition definition, boolean replacing, long timestamp) {
+            @Nullable Snapshot base,
+            @Nullable TableDefinition definition,
+            Map<String, String> renamed,
+            boolean replacing,
+            long timestamp) {
         TableMetadata before = base == null ? null : base.metadata();
-        TableMetadata after = definition == null ? before : define(before, definition, replacing, timestamp);
+        TableMetadata after = definition == null ? before : define(base, definition, renamed, replacing, timestamp);
         if (after == null) {
             throw new IllegalArgumentException("The commit that creates a table must define it");
         }
@@ -42,19 +46,31 @@ final class Definitions {
     }
 
     private static TableMetadata define(
-            @Nullable TableMetadata before, TableDefinition definition, boolean replacing, long timestamp) {
+            @Nullable Snapshot base,
+            TableDefinition definition,
+            Map<String, String> renamed,
+            boolean replacing,
+            long timestamp) {
+        TableMetadata before = base == null ? null : base.metadata();
         TableProperties.check(definition.properties());
         Map<String, String> properties = properties(before, definition.properties());
         JsonNode schema = SchemaJson.print(definition.schema());
         ColumnRules.check(definition, schema, Boolean.parseBoolean(properties.get(TableProperties.CHANGE_FEED)));
+        if (ColumnMapping.assign(base, schema, renamed, properties)
+                && definition.properties().containsKey(ColumnMapping.MODE)) {
+            throw ColumnRules.mappingForbidden(renamed.isEmpty() ? "The table" : "Renaming " + renamed.keySet());
+        }
         if (before != null) {
-            if (!replacing && !before.partitionColumns().equals(definition.partitionColumns())) {
+            List<String> partitionColumns = before.partitionColumns().stream()
+                    .map(column -> renamed.getOrDefault(column, column))
+                    .toList();
+            if (!replacing && !partitionColumns.equals(definition.partitionColumns())) {
                 throw new UserError(
                         "The table is partitioned by %s, not by %s"
                                 .formatted(before.partitionColumns(), definition.partitionColumns()),
                         "Set partition_by as it was, or rebuild the table with --full-refresh.");
             }
-            if (SchemaHistory.carryOver(before.schemaJson(), schema, replacing)) {
+            if (SchemaHistory.carryOver(before.schemaJson(), schema, renamed, replacing)) {
                 enableWidening(properties);
             }
         }
@@ -120,6 +136,9 @@ final class Definitions {
         }
         if (metadata.isOn(TableProperties.TYPE_WIDENING) && !protocol.features().contains("typeWidening-preview")) {
             features.add("typeWidening");
+        }
+        if ("name".equals(metadata.properties().get(ColumnMapping.MODE))) {
+            features.add("columnMapping");
         }
         if (SchemaJson.uses(metadata.schemaJson(), DataTypes.TimestampNTZType)) {
             features.add("timestampNtz");

@@ -3,7 +3,6 @@ package dev.silt.table.log;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.silt.core.error.UserError;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.types.DataType;
@@ -29,18 +28,17 @@ final class SchemaHistory {
      * @param replacing no old file stays, so any change is allowed and none is recorded
      * @return whether a type widened
      */
-    static boolean carryOver(JsonNode previous, JsonNode next, boolean replacing) {
+    static boolean carryOver(JsonNode previous, JsonNode next, Map<String, String> renamed, boolean replacing) {
         SchemaHistory history = new SchemaHistory(replacing);
-        history.fields(previous, next, "");
+        history.fields(previous, next, renamed, "");
         return history.widened;
     }
 
-    private void fields(JsonNode previous, JsonNode next, String parent) {
-        Map<String, JsonNode> nextFields = new HashMap<>();
-        next.path("fields").forEach(field -> nextFields.put(field.path("name").asText(), field));
-        for (JsonNode old : previous.path("fields")) {
-            String column = SchemaJson.child(parent, old.path("name").asText());
-            JsonNode field = nextFields.get(old.path("name").asText());
+    private void fields(JsonNode previous, JsonNode next, Map<String, String> renamed, String parent) {
+        Map<String, JsonNode> nextFields = SchemaJson.fieldsByName(next, Map.of());
+        SchemaJson.fieldsByName(previous, renamed).forEach((name, old) -> {
+            String column = SchemaJson.child(parent, name);
+            JsonNode field = nextFields.get(name);
             if (field != null) {
                 ObjectNode metadata = field.withObjectProperty("metadata");
                 old.path("metadata").forEachEntry((key, value) -> metadata.putIfAbsent(key, value.deepCopy()));
@@ -51,13 +49,13 @@ final class SchemaHistory {
             } else if (!replacing) {
                 throw refusal("Column `" + column + "` cannot be dropped from the table");
             }
-        }
+        });
     }
 
     /** @param fieldPath the way from the nearest field through arrays and maps, as the protocol spells it */
     private void type(JsonNode previous, JsonNode next, String column, String fieldPath, ObjectNode metadata) {
         if (previous.isObject() && previous.path("type").equals(next.path("type"))) {
-            fields(previous, next, column);
+            fields(previous, next, Map.of(), column);
             for (String part : List.of("element", "key", "value")) {
                 if (previous.has(part + "Type")) {
                     type(

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.silt.core.error.UserError;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -35,6 +36,9 @@ final class SchemaJson {
                     DataTypes.TimestampType,
                     DataTypes.TimestampNTZType)
             .collect(Collectors.toUnmodifiableMap(DataType::typeName, type -> type));
+
+    /** Where an array or a map keeps the types within it. */
+    static final List<String> PARTS = List.of("elementType", "keyType", "valueType");
 
     private SchemaJson() {}
 
@@ -89,11 +93,21 @@ final class SchemaJson {
             visitor.accept(name, field);
             forEachField(field.path("type"), name, visitor);
         }
-        for (String part : List.of("elementType", "keyType", "valueType")) {
+        for (String part : PARTS) {
             if (type.has(part)) {
                 forEachField(type.path(part), column, visitor);
             }
         }
+    }
+
+    /** The fields of a struct, by the names that they have once renamed. */
+    static Map<String, JsonNode> fieldsByName(JsonNode struct, Map<String, String> renamed) {
+        Map<String, JsonNode> fields = new LinkedHashMap<>();
+        for (JsonNode field : struct.path("fields")) {
+            String name = field.path("name").asText();
+            fields.put(renamed.getOrDefault(name, name), field);
+        }
+        return fields;
     }
 
     static boolean uses(JsonNode schema, DataType primitive) {

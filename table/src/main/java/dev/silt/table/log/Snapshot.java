@@ -68,6 +68,10 @@ public final class Snapshot {
         return metadata.isOn(TableProperties.CHANGE_FEED);
     }
 
+    public boolean mapsColumns() {
+        return "name".equalsIgnoreCase(properties().get(ColumnMapping.MODE));
+    }
+
     /** The live files by path. */
     public Map<String, DataFile> files() {
         return files;

@@ -49,8 +49,8 @@ public final class TableProperties {
             new Rule("true, since Silt writes deletion vectors", "true"::equalsIgnoreCase),
             "delta.appendOnly",
             new Rule("false, since Silt updates rows", "false"::equalsIgnoreCase),
-            "delta.columnMapping.mode",
-            new Rule("none, since Silt does not map columns", "none"::equals)));
+            ColumnMapping.MODE,
+            new Rule("none, or leave it out so that Silt maps columns when they need it", "none"::equals)));
 
     private record Rule(String expected, Predicate<String> accepts) {}
 

@@ -95,8 +95,8 @@ public final class WriterFeatures {
                 throw refusal(
                         "the CHECK constraint " + constraint, "Run ALTER TABLE ... DROP CONSTRAINT " + constraint);
             }
-            if (name.equals("delta.columnMapping.mode") && !value.equalsIgnoreCase("none")) {
-                throw refusal("column mapping", "Run ALTER TABLE ... DROP FEATURE columnMapping");
+            if (name.equals(ColumnMapping.MODE) && !value.equalsIgnoreCase("none") && !mapsByName()) {
+                throw refusal("column mapping in mode " + value, "Run ALTER TABLE ... DROP FEATURE columnMapping");
             }
             if (name.equals(TableProperties.DELETION_VECTORS) && !Boolean.parseBoolean(value)) {
                 throw refusal(name + " = false", "Run ALTER TABLE ... SET TBLPROPERTIES ('" + name + "' = 'true')");
@@ -105,6 +105,10 @@ public final class WriterFeatures {
                 throw refusal(name + " = true", "Run ALTER TABLE ... SET TBLPROPERTIES ('" + name + "' = 'false')");
             }
         });
+    }
+
+    private boolean mapsByName() {
+        return snapshot.mapsColumns() && snapshot.protocol().features().contains("columnMapping");
     }
 
     private void checkColumn(String name, JsonNode field) {

@@ -22,6 +22,7 @@ import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -34,9 +35,14 @@ final class ParquetSchemas {
     }
 
     private static Type[] fields(StructType struct) {
-        return Arrays.stream(struct.fields())
-                .map(field -> type(field.name(), field.dataType(), Repetition.OPTIONAL))
-                .toArray(Type[]::new);
+        return Arrays.stream(struct.fields()).map(ParquetSchemas::field).toArray(Type[]::new);
+    }
+
+    private static Type field(StructField field) {
+        Type type = type(field.name(), field.dataType(), Repetition.OPTIONAL);
+        return field.metadata().contains(RowFileWriter.FIELD_ID)
+                ? type.withId((int) field.metadata().getLong(RowFileWriter.FIELD_ID))
+                : type;
     }
 
     private static Type type(String name, DataType type, Repetition repetition) {

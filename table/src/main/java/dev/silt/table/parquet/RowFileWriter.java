@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes rows as one Parquet file. It serves one thread, and keeps no reference to a row that it was given. */
 public final class RowFileWriter implements AutoCloseable {
+    /** The key in a field's metadata that gives its id in the file. */
+    public static final String FIELD_ID = "parquet.field.id";
+
     private static final long ROW_GROUP_BYTES = 32 << 20;
     /** Adding up the columns' sizes is too slow to do for every row. */
     private static final int ROWS_BETWEEN_SIZE_CHECKS = 32;
@@ -85,11 +88,6 @@ public final class RowFileWriter implements AutoCloseable {
 
     public long rows() {
         return rows;
-    }
-
-    /** About the size that the file would have if it ended now; cheap enough to ask after every row. */
-    public long estimatedBytes() {
-        return position.getPos() + groupBytes;
     }
 
     /** Ends the file and closes the stream. */

@@ -23,11 +23,6 @@ public final class LocalLogStore extends HadoopFileSystemLogStore {
         return Map.of("spark.delta.logStore.file.impl", LocalLogStore.class.getName());
     }
 
-    /** The Hadoop properties that select this store in Kernel's default engine. */
-    public static Map<String, String> kernelProperties() {
-        return Map.of("io.delta.kernel.logStore.file.impl", LocalLogStore.class.getName());
-    }
-
     @Override
     public void write(Path path, Iterator<String> actions, Boolean overwrite, Configuration configuration)
             throws IOException {

@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -87,7 +89,7 @@ class DefinitionTests {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"`a b` INT", "s ARRAY<STRUCT<`a=b`: INT>>", "id INT, ID INT", "_change_type STRING"})
+    @ValueSource(strings = {"`` INT", "id INT, ID INT", "_change_type STRING"})
     void namesThatDeltaRefusesPointToRenaming(String columns) {
         Commit commit = TestTable.define(StructType.fromDDL(columns), Map.of(TableProperties.CHANGE_FEED, "true"));
 
@@ -148,6 +150,30 @@ class DefinitionTests {
         var delta = org.apache.spark.sql.delta.DeltaConfigs.parseCalendarInterval(text);
 
         assertThat(Intervals.parse(text)).contains(Duration.ofDays(delta.days).plusNanos(1000 * delta.microseconds));
+    }
+
+    @Test
+    void mappingKeepsTheNamesThatFilesHaveAndNeverGivesOneTwice() {
+        Snapshot plain = define("id INT, `a.b` STRUCT<`é-``x`: INT>");
+        assertThat(plain.protocol().features()).doesNotContain("columnMapping");
+
+        StructType wider = plain.schema().add("m", DataType.fromDDL("MAP<STRING, ARRAY<STRUCT<`a=b`: INT>>>"));
+        StructType written = ColumnMapping.physical(plain, wider);
+        Snapshot mapped = table.log.commit(TestTable.define(wider, Map.of()));
+        assertThat(Json.list(mapped.protocol().json().path("readerFeatures"))).contains("columnMapping");
+        assertThat(mapped.properties()).containsEntry("delta.columnMapping.maxColumnId", "5");
+        assertThat(ColumnMapping.physical(mapped, wider)).isEqualTo(written);
+        assertThat(written.catalogString())
+                .startsWith("struct<id:int,a.b:struct<é-`x:int>,m:")
+                .doesNotContain("a=b");
+
+        StructType renamed =
+                StructType.fromDDL("key INT").add(wider.fields()[1]).add(wider.fields()[2]);
+        table.log.commit(TestTable.define(renamed, Map.of()).renaming(Map.of("id", "key")));
+        Snapshot reused = table.log.commit(TestTable.define(renamed.add("id", DataTypes.LongType), Map.of()));
+        assertThat(ColumnMapping.paths(reused))
+                .containsEntry(List.of("id"), List.of("key"))
+                .hasSize(6);
     }
 
     private Snapshot define(String columns) {

@@ -157,7 +157,7 @@ public final class TestTable {
 
     private List<Long> kernelIds(long version) throws IOException {
         Configuration hadoop = new Configuration();
-        LocalLogStore.kernelProperties().forEach(hadoop::set);
+        hadoop.set("io.delta.kernel.logStore.file.impl", LocalLogStore.class.getName());
         Engine engine = DefaultEngine.create(hadoop);
         Scan scan = TableManager.loadSnapshot(root.toString())
                 .atVersion(version)

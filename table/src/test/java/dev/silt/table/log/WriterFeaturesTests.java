@@ -23,7 +23,7 @@ class WriterFeaturesTests {
     @ParameterizedTest
     @CsvSource({
         "appendOnly, delta.appendOnly, true, delta.appendOnly",
-        "columnMapping, delta.columnMapping.mode, name, column mapping",
+        "columnMapping, delta.columnMapping.mode, id, column mapping",
         "inCommitTimestamp, delta.enableInCommitTimestamps, true, delta.enableInCommitTimestamps",
         "deletionVectors, delta.enableDeletionVectors, false, delta.enableDeletionVectors",
         "rowTracking, delta.enableRowTracking, false, DROP FEATURE rowTracking",
