@@ -1,0 +1,158 @@
+package dev.silt.capture.postgres;
+
+import java.util.ArrayList;
+import dev.silt.capture.database.Bookmark;
+import java.util.stream.Collectors;
+import dev.silt.capture.postgres.stream.Commits;
+import dev.silt.capture.database.Database;
+import dev.silt.spec.model.DatabaseSource;
+import dev.silt.capture.postgres.snapshot.ExportedSnapshot;
+import java.util.List;
+import dev.silt.capture.database.LogMark;
+import dev.silt.capture.database.LogRecords;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.silt.capture.postgres.catalog.Obstacles;
+import java.util.Optional;
+import dev.silt.capture.postgres.catalog.Publication;
+import dev.silt.capture.postgres.catalog.Publisher;
+import dev.silt.capture.postgres.catalog.Relations;
+import java.sql.SQLException;
+import dev.silt.capture.postgres.session.Sessions;
+import java.util.Set;
+import dev.silt.capture.database.SourceTable;
+import dev.silt.capture.postgres.catalog.SourceTables;
+import dev.silt.capture.postgres.session.Sql;
+import dev.silt.core.change.TableName;
+import dev.silt.core.error.UserError;
+import dev.silt.capture.database.Snapshot;
+import dev.silt.spec.model.Connector;
+import io.debezium.config.Configuration;
+import io.debezium.connector.postgresql.PostgresConnectorConfig;
+import java.sql.Connection;
+
+/** PostgreSQL 14 and later, read through pgoutput. */
+public final class PostgresDatabase implements Database {
+    private final DatabaseSource source;
+    private final Connector.BuiltIn address;
+    private final Sessions sessions;
+    private final Slot slot;
+    private final LogRecords records = new Commits();
+    private volatile @Nullable Sessions openingSnapshot;
+
+    public PostgresDatabase(DatabaseSource source, Connector.BuiltIn address) {
+        this.source = source;
+        this.address = address;
+        this.sessions = new Sessions(address, ConnectorSettings.driver(source, address));
+        this.slot = new Slot(sessions, address);
+    }
+
+    @Override
+    public List<UserError> check() throws SQLException {
+        List<UserError> problems = ConnectorSettings.check(source, address);
+        problems.addAll(ServerCheck.run(sessions, address, slot));
+        return problems;
+    }
+
+    @Override
+    public List<SourceTable> tables() throws SQLException {
+        Connection connection = sessions.control();
+        Publication publication = Publication.read(connection, address.publication());
+        Obstacles obstacles = obstacles();
+        return Relations.chosen(connection, source.tables()).stream()
+                .map(table -> SourceTables.of(table, publication, obstacles))
+                .toList();
+    }
+
+    @Override
+    public Map<TableName, UserError> publish(List<SourceTable> tables) throws SQLException {
+        Set<TableName> wanted = tables.stream().map(SourceTable::name).collect(Collectors.toSet());
+        return new Publisher(sessions.control(), address.publication()).publish(wanted, obstacles(), source.tables());
+    }
+
+    @Override
+    public Bookmark begin() throws SQLException {
+        return slot.create();
+    }
+
+    @Override
+    public Optional<String> gapAt(Bookmark bookmark) throws SQLException {
+        return slot.gapAt(bookmark);
+    }
+
+    @Override
+    public Map<String, String> connectorProperties() {
+        return ConnectorSettings.connector(source, address);
+    }
+
+    @Override
+    public LogRecords records() {
+        return records;
+    }
+
+    /** The record of the second message comes at once, and shows the commit of the first. */
+    @Override
+    public LogMark mark() throws SQLException {
+        long position = emitMessage();
+        emitMessage();
+        return Commits.mark(position, transaction -> true);
+    }
+
+    @Override
+    public Snapshot snapshot(List<SourceTable> tables) throws SQLException {
+        Sessions own = sessions.others();
+        openingSnapshot = own;
+        try {
+            Snapshot snapshot = new ExportedSnapshot(own, new PostgresConnectorConfig(Configuration.from(connectorProperties())));
+            mark();
+            return snapshot;
+        } catch (SQLException | RuntimeException failure) {
+            own.close();
+            throw failure;
+        } finally {
+            openingSnapshot = null;
+        }
+    }
+
+    @Override
+    public void heartbeat() throws SQLException {
+        emitMessage();
+    }
+
+    @Override
+    public long retainedBytes(Bookmark bookmark) throws SQLException {
+        return slot.state().map(Slot.State::retained).orElse(0L);
+    }
+
+    @Override
+    public List<String> teardown() throws SQLException {
+        List<String> removed = new ArrayList<>();
+        if (slot.drop()) {
+            removed.add("replication slot " + address.slot());
+        }
+        if (new Publisher(sessions.control(), address.publication()).drop()) {
+            removed.add("publication " + address.publication());
+        }
+        return removed;
+    }
+
+    /** From another thread, it also ends a wait of {@link #begin} or {@link #snapshot} for open transactions. */
+    @Override
+    public void close() {
+        Sessions opening = openingSnapshot;
+        if (opening != null) {
+            opening.close();
+        }
+        sessions.close();
+    }
+
+    /** Commits a transaction that the connector is sure to send, and gives a position within it. */
+    private long emitMessage() throws SQLException {
+        return Sql.lsn(Sql.text(
+                sessions.control(), "SELECT pg_logical_emit_message(true, ?, '')", ConnectorSettings.MESSAGE_PREFIX));
+    }
+
+    private Obstacles obstacles() throws SQLException {
+        return new Obstacles(address.user(), sessions.control().getMetaData().getDatabaseMajorVersion());
+    }
+}

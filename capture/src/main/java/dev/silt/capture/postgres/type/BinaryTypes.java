@@ -1,0 +1,34 @@
+package dev.silt.capture.postgres.type;
+
+import java.nio.ByteBuffer;
+import java.util.HexFormat;
+import io.debezium.data.geometry.Geometry;
+import java.nio.ByteOrder;
+import org.apache.kafka.connect.data.Schema;
+
+/** The types that Postgres prints in hex. */
+final class BinaryTypes {
+    static final ColumnType BYTEA =
+            new ColumnType(Schema.OPTIONAL_BYTES_SCHEMA, (text, from, to) -> hex(text, from + "\\x".length(), to));
+
+    private static final Schema GEOMETRY_SCHEMA = Geometry.builder().optional().build();
+    private static final int HAS_SRID = 0x2000_0000;
+
+    /** PostGIS's geometry and geography, as extended well-known binary. */
+    static final ColumnType GEOMETRY = new ColumnType(GEOMETRY_SCHEMA, (text, from, to) -> {
+        byte[] wkb = hex(text, from, to);
+        ByteBuffer header = ByteBuffer.wrap(wkb).order(wkb[0] == 0 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+        return Geometry.createValue(GEOMETRY_SCHEMA, wkb, (header.getInt(1) & HAS_SRID) == 0 ? null : header.getInt(5));
+    });
+
+    private BinaryTypes() {}
+
+    private static byte[] hex(byte[] text, int from, int to) {
+        byte[] bytes = new byte[(to - from) / 2];
+        for (int index = 0; index < bytes.length; index++) {
+            int digit = from + 2 * index;
+            bytes[index] = (byte) (HexFormat.fromHexDigit(text[digit]) << 4 | HexFormat.fromHexDigit(text[digit + 1]));
+        }
+        return bytes;
+    }
+}
