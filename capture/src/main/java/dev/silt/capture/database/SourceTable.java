@@ -21,6 +21,14 @@ public record SourceTable(
         @Nullable UserError obstacle,
         List<String> warnings) {
 
+    public List<String> columnNames() {
+        return columns.stream().map(Column::name).toList();
+    }
+
+    public SourceTable obstructedBy(UserError why) {
+        return new SourceTable(name, columns, keyColumns, identity, why, warnings);
+    }
+
     /**
      * A column of the table.
      *

@@ -61,26 +61,25 @@ final class CapturedDecoder implements RunDecoder {
 
     private Decoded decode(SourceRecord record) throws IOException {
         byte[] order = record.headers().get(CaptureHeaders.ORDER);
-        byte[] schemaId = record.headers().get(CaptureHeaders.SCHEMA);
-        if (order == null || schemaId == null) {
+        if (order == null) {
             throw CapturedRows.notCaptured();
         }
         // The create that follows does the work of both halves, while the old row is still there to take values from.
         if (record.headers().get(CaptureHeaders.NEW_KEY) != null) {
             return NOTHING;
         }
-        CapturedRows rows = layout(schemaId);
+        
         byte[] marker = record.headers().get(CaptureHeaders.SNAPSHOT);
         if (marker != null) {
-            return marker(record, new String(marker, StandardCharsets.UTF_8), Order.parse(order), rows);
+            return marker(record, new String(marker, StandardCharsets.UTF_8), Order.parse(order));
         }
-        Change change = rows.read(record, Order.parse(order));
+        Change change = layoutOf(record).read(record, Order.parse(order));
         return (sink, memory) -> sink.accept(change);
     }
 
-    private static Decoded marker(SourceRecord record, String marker, Order order, CapturedRows rows) {
+    private Decoded marker(SourceRecord record, String marker, Order order) throws IOException {
         if (marker.equals(CaptureHeaders.BEGIN)) {
-            return (sink, memory) -> sink.declare(rows.shape());
+            RowShape shape = layoutOf(record).shape(); return (sink, memory) -> sink.declare(shape);
         }
         if (!marker.startsWith(CaptureHeaders.SWEEP)) {
             return NOTHING;
@@ -91,7 +90,7 @@ final class CapturedDecoder implements RunDecoder {
         return (sink, memory) -> sink.sweep(sweep);
     }
 
-    private CapturedRows layout(byte[] id) throws IOException {
+    private CapturedRows layoutOf(SourceRecord record) throws IOException { byte[] id = record.headers().get(CaptureHeaders.SCHEMA); if (id == null) { throw CapturedRows.notCaptured(); }
         CapturedRows rows = last;
         if (rows == null || !Arrays.equals(id, lastId)) {
             String name = new String(id, StandardCharsets.UTF_8);

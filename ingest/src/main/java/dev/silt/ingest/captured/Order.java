@@ -32,7 +32,7 @@ public record Order(long epoch, long transaction, long index, long commitMicros)
         return new Order(parts[0], parts[1], parts[2], parts[3]);
     }
 
-    public boolean isSnapshot() {
+    @com.fasterxml.jackson.annotation.JsonIgnore public boolean isSnapshot() {
         return transaction % 2 == 1;
     }
 

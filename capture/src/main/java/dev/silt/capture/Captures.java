@@ -1,0 +1,39 @@
+package dev.silt.capture;
+
+import dev.silt.capture.run.CaptureRun;
+import dev.silt.spec.model.Connector;
+import dev.silt.capture.database.Database;
+import dev.silt.spec.model.DatabaseSource;
+import dev.silt.ingest.kafka.KafkaCluster;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import dev.silt.capture.run.SourceCheck;
+import dev.silt.core.change.TableName;
+/** Starts and checks the capture of database sources. */
+public final class Captures {
+
+    /**
+     * What a look at a database has found.
+     *
+     * @param problems each with its fix
+     * @param tables the key columns of each table that can be captured
+     */
+    public record Findings(List<String> problems, List<String> warnings, Map<TableName, List<String>> tables) {}
+
+    private Captures() {}
+
+    /** @param scratch holds the changes that wait for a snapshot */
+    public static Capture start(DatabaseSource source, KafkaCluster cluster, Path scratch, boolean once, CaptureListener listener) {
+        return new CaptureRun(source, cluster, scratch, once, listener);
+    }
+
+    /** Changes nothing. A connector that is named by its class is only loaded. */
+    public static Findings check(DatabaseSource source) {
+        return SourceCheck.of(source);
+    }
+
+    public static Database databaseOf(DatabaseSource source, Connector.BuiltIn address) {
+        return address.kind() == Connector.Kind.POSTGRESQL ? new PostgresDatabase(source, address) : new BinlogDatabase(source, address);
+    }
+}

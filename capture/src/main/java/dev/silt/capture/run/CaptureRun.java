@@ -1,0 +1,197 @@
+package dev.silt.capture.run;
+
+import dev.silt.capture.Capture;
+import dev.silt.capture.CaptureListener;
+import dev.silt.capture.CaptureStatus;
+import dev.silt.capture.store.CaptureTopics;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CountDownLatch;
+import dev.silt.core.change.Cursor;
+import dev.silt.spec.model.DatabaseSource;
+import java.time.Duration;
+import java.time.Instant;
+import dev.silt.capture.message.JsonBuffer;
+import dev.silt.ingest.kafka.KafkaCluster;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.silt.capture.store.Outbox;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Set;
+import dev.silt.spec.model.StartFrom;
+import dev.silt.capture.store.StateTopic;
+import dev.silt.core.change.TableName;
+import dev.silt.capture.store.TableRecord;
+import java.util.concurrent.TimeUnit;
+import java.util.UUID;
+import dev.silt.core.error.UserError;
+import static java.util.Objects.requireNonNull;
+import org.apache.kafka.common.KafkaException;
+
+/** Keeps one source captured, with one session after another. */
+public final class CaptureRun implements Capture {
+    private static final Logger LOG = LoggerFactory.getLogger(CaptureRun.class);
+    private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
+
+    /** How long a single update bears with an outage. */
+    private static final Duration PATIENCE = Duration.ofSeconds(15);
+
+    private final DatabaseSource source;
+    private final KafkaCluster cluster;
+    private final Path scratch;
+    private final boolean once;
+    private final Reports reports;
+    private final String owner = UUID.randomUUID().toString();
+    private final CountDownLatch stop = new CountDownLatch(1);
+    private final CompletableFuture<Void> ended = new CompletableFuture<>();
+    private final CaptureTopics topics;
+    private boolean hasOwned;
+    private boolean replaced;
+
+    public CaptureRun(DatabaseSource source, KafkaCluster cluster, Path scratch, boolean once, CaptureListener listener) {
+        this.source = source;
+        this.cluster = cluster;
+        this.scratch = scratch;
+        this.once = once;
+        reports = new Reports(source, listener);
+        topics = new CaptureTopics(source, cluster);
+        Thread thread = new Thread(this::run, "silt-capture");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private void run() {
+        try {
+            keepCapturing();
+        } catch (InterruptedException | RuntimeException | Error fault) {
+            LOG.error("The capture of source {} has stopped", source.name(), fault);
+            reports.failed(new UserError("The capture of source " + source.name() + " has stopped: " + fault, "Nothing is lost. Start Silt again."));
+        } finally {
+            ended.complete(null);
+        }
+    }
+
+    private void keepCapturing() throws InterruptedException {
+        Instant failingSince = null;
+        String lastWarning = "";
+        while (stop.getCount() > 0) {
+            CaptureStatus before = reports.status();
+            Throwable failure = attempt();
+            if (failure == null) {
+                return;
+            }
+            CaptureStatus after = reports.status();
+            if (failingSince == null || after.changes() > before.changes() || (!once && !Objects.equals(after.lastCommit(), before.lastCommit()))) {
+                failingSince = Instant.now();
+            }
+            boolean lasting = failingSince.plus(PATIENCE).isBefore(Instant.now());
+            UserError why = failure instanceof UserError mistake ? mistake : Outages.explain(failure, source, cluster);
+            LOG.debug("A session of source {} has ended", source.name(), failure);
+            if (failure instanceof UserError || (once && lasting)) {
+                reports.failed(why);
+                if (once || replaced) {
+                    return;
+                }
+            } else if (!(failure instanceof Outages.Restart) && !lastWarning.equals(why.getMessage())) {
+                lastWarning = String.valueOf(why.getMessage());
+                LOG.warn("{} Silt keeps trying.", lastWarning);
+            }
+            if (stop.await((lasting ? LONGEST_PAUSE : FIRST_PAUSE).toMillis(), TimeUnit.MILLISECONDS)) {
+                return;
+            }
+        }
+    }
+
+    /** Returns what ended it before its time. */
+    private @Nullable Throwable attempt() throws InterruptedException {
+        try {
+            topics.createOwn();
+            try (StateTopic state = new StateTopic(cluster, topics.names())) {
+                requireNotReplaced(state);
+                runSession(state);
+            }
+            return null;
+        } catch (CompletionException ofHelper) {
+            return requireNonNull(ofHelper.getCause());
+        } catch (SQLException | RuntimeException failure) {
+            return failure;
+        }
+    }
+
+    /** Opening an outbox would fence the newer process in turn. */
+    private void requireNotReplaced(StateTopic state) {
+        if (hasOwned && !Set.of(owner, "").contains(state.readToEnd().checkpoint().owner())) {
+            replaced = true;
+            throw new UserError("Another Silt has taken over the capture of source " + source.name(), "Run one at a time, or give each pipeline its own name.");
+        }
+    }
+
+    private void runSession(StateTopic state) throws SQLException, InterruptedException {
+        try (Outbox outbox = new Outbox(cluster, topics.names())) {
+            topics.awaitVisible(List.of(topics.names().state()));
+            Place place = new Place(state.readToEnd(), outbox, owner);
+            place.commit(true);
+            hasOwned = true;
+            try (Session session = new Session(new Parts(source, new Loop(), outbox, topics, place, reports, new JsonBuffer(), scratch), state)) {
+                session.run(once, () -> stop.getCount() == 0);
+            }
+        }
+    }
+
+    @Override
+    public StartFrom startOf(TableName table, List<Cursor> committed) {
+        TableRecord record = reports.lastFound(table);
+        TableRecord.Begun snapshot = requireNonNull(record.snapshot());
+        if (!committed.isEmpty() && cluster.holds(Reports.topicOf(source, record.topic()), committed)) {
+            return new StartFrom.Beginning();
+        }
+        long start = startOf(record.topic());
+        if (committed.isEmpty() && start == 0) {
+            return new StartFrom.Beginning();
+        }
+        if (snapshot.offset() >= start && (committed.isEmpty() || snapshot.sweeps())) {
+            return new StartFrom.Snapshot(snapshot.offset());
+        }
+        throw new UserError("The topic " + record.topic() + " no longer holds all the changes to " + table + " that its table lacks",
+                "Run 'silt resync' with --tables and its name, which snapshots it again and keeps its history.");
+    }
+
+    private long startOf(String topic) {
+        try {
+            return topics.startOf(topic);
+        } catch (KafkaException failure) {
+            throw cluster.settings().explain(failure);
+        } catch (InterruptedException interruption) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(interruption);
+        }
+    }
+
+    @Override
+    public CompletableFuture<StartFrom> startAfresh(TableName table) {
+        return CompletableFuture.completedFuture(new StartFrom.Snapshot(requireNonNull(reports.lastFound(table).snapshot()).offset()));
+    }
+
+    @Override
+    public CompletableFuture<Void> ended() {
+        return ended.copy();
+    }
+
+    @Override
+    public CaptureStatus status() {
+        return reports.status();
+    }
+
+    /** What a session has not committed in time is read from the database again. */
+    @Override
+    public void close() {
+        stop.countDown();
+        ended.completeOnTimeout(null, PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
+        topics.close();
+    }
+}

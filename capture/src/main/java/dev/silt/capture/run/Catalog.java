@@ -1,0 +1,75 @@
+package dev.silt.capture.run;
+
+import dev.silt.capture.database.Database;
+import dev.silt.spec.model.DatabaseSource;
+import java.util.List;
+import java.util.Map;
+import dev.silt.capture.message.Masks;
+import org.jspecify.annotations.Nullable;
+import java.sql.SQLException;
+import dev.silt.capture.database.SourceTable;
+import dev.silt.core.change.TableName;
+import dev.silt.core.error.UserError;
+/** The chosen tables of a database with all that obstructs them, and the log's choice kept equal to the rest. */
+final class Catalog {
+    private final DatabaseSource source;
+    private final Database database;
+    private @Nullable List<List<Object>> published;
+    private Map<TableName, UserError> refused = Map.of();
+
+    Catalog(DatabaseSource source, Database database) {
+        this.source = source;
+        this.database = database;
+    }
+
+    /** Changes nothing in the database. */
+    List<SourceTable> read() throws SQLException {
+        return database.tables().stream().map(this::withMasksChecked).toList();
+    }
+
+    /** What was refused is tried again each time, since a right may have been granted or a lock released. */
+    List<SourceTable> readAndPublish() throws SQLException {
+        List<SourceTable> tables = read();
+        while (!signatureOf(tables).equals(published) || !refused.isEmpty()) {
+            refused = database.publish(tables.stream().filter(table -> table.obstacle() == null).toList());
+            List<List<Object>> asked = signatureOf(tables);
+            published = asked;
+            tables = read();
+            if (signatureOf(tables).equals(asked)) {
+                break;
+            }
+        }
+        return tables.stream().map(table -> refused.containsKey(table.name()) ? table.obstructedBy(refused.get(table.name())) : table).toList();
+    }
+
+    /** The masks that name a table which is not among these. */
+    List<UserError> strayMasks(List<SourceTable> tables) {
+        return source.masks().stream()
+                .filter(mask -> !mask.tables().hasWildcard() && tables.stream().noneMatch(table -> mask.tables().matches(table.name())))
+                .map(mask -> new UserError(mask.location() + ": the mask " + mask + " names no table of source " + source.name(),
+                        "Correct its name, whose case counts, or remove it. Nothing is captured until then, as the column may be in a table of another name."))
+                .toList();
+    }
+
+    /** The entries of {@code tables} that match nothing. */
+    List<UserError> missingTables(List<SourceTable> tables) {
+        return source.tables().included().stream()
+                .filter(pattern -> tables.stream().noneMatch(table -> pattern.matches(table.name())))
+                .map(pattern -> new UserError(source.locations().of("tables") + ": " + pattern + " matches no table of source " + source.name(),
+                        "Correct the name, whose case counts, or let Silt's user see the table."))
+                .toList();
+    }
+
+    private static List<List<Object>> signatureOf(List<SourceTable> tables) {
+        return tables.stream().filter(table -> table.obstacle() == null).map(table -> List.<Object>of(table.name(), table.identity())).toList();
+    }
+
+    private SourceTable withMasksChecked(SourceTable table) {
+        try {
+            new Masks(source, table.name()).check(table.columnNames(), table.keyColumns());
+            return table;
+        } catch (UserError unfit) {
+            return table.obstacle() == null ? table.obstructedBy(unfit) : table;
+        }
+    }
+}

@@ -1,0 +1,140 @@
+package dev.silt.capture.run;
+
+import dev.silt.capture.database.Bookmark;
+import java.util.concurrent.CompletableFuture;
+import dev.silt.capture.database.Database;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import dev.silt.capture.engine.LogStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.sql.SQLException;
+import dev.silt.capture.database.SourceTable;
+import dev.silt.capture.store.StateTopic;
+import java.util.function.Supplier;
+import dev.silt.capture.store.TableRecord;
+import dev.silt.core.error.UserError;
+import org.apache.kafka.connect.source.SourceRecord;
+
+/** Captures a built-in database: Debezium streams, one thread watches the catalog, and another takes snapshots. */
+final class DatabaseDriver implements Driver {
+    private static final Logger LOG = LoggerFactory.getLogger(DatabaseDriver.class);
+    private static final Duration WATCH_INTERVAL = Duration.ofSeconds(2);
+
+    private final Parts parts;
+    private final Feeds feeds;
+    private final Supplier<Database> databases;
+    private final Database database;
+    private final Catalog catalog;
+    private final Definitions definitions;
+    private final LogReader reader;
+    private final Snapshotter snapshotter;
+    private CompletableFuture<Void> passedStart = new CompletableFuture<>();
+    private @Nullable LogStream stream;
+
+    DatabaseDriver(Parts parts, Feeds feeds, Database database, Supplier<Database> databases) {
+        this.parts = parts;
+        this.feeds = feeds;
+        this.databases = databases;
+        this.database = database;
+        catalog = new Catalog(parts.source(), database);
+        definitions = new Definitions(parts, feeds);
+        reader = new LogReader(parts.place(), feeds, database.records());
+        snapshotter = new Snapshotter(parts, definitions, reader);
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public void start(StateTopic state) throws SQLException {
+        Map<String, StateTopic.Request> requests = state.requests();
+        Outages.requireNone(database.check());
+        Outages.requireNone(catalog.strayMasks(catalog.read()));
+        boolean startsOver = !parts.place().hasOffsets() || hasLostPlace(requests);
+        List<SourceTable> tables = catalog.readAndPublish();
+        if (startsOver) {
+            parts.place().beginEpoch(database.begin());
+            feeds.chosen().forEach(feed -> feed.need(TableRecord.Need::withGap));
+        }
+        definitions.reconcile(tables, requests);
+        catalog.missingTables(tables).forEach(missing -> parts.reports().warnOnce(String.valueOf(missing.getMessage()))); if (tables.isEmpty()) {
+            parts.reports().warnOnce("Source " + parts.source().name() + " has none of the chosen tables so far");
+        }
+        parts.place().commit(true);
+
+        Map<String, String> properties = new HashMap<>(database.connectorProperties());
+        properties.putAll(parts.source().properties());
+        properties.put("topic.prefix", parts.source().topicPrefix());
+        stream = new LogStream(properties, getClass().getClassLoader(), parts.place(), batch -> parts.loop().post(() -> reader.take(batch)));
+        stream.ended().whenComplete((nothing, failure) -> parts.loop().fail(Outages.ofConnector(failure)));
+        passedStart = reader.passing(database.mark());
+        parts.loop().spawn("silt-catalog", () -> watch(state));
+        // A snapshot waits for the stream, so it is not opened while that is far behind.
+        passedStart.thenRun(() -> parts.loop().spawn("silt-snapshot", () -> {
+            try (Database own = databases.get()) {
+                snapshotter.run(own);
+            }
+        }));
+    }
+
+    /** Only a user's request gives the place up, since a gap leaves a hole in the history. */
+    private boolean hasLostPlace(Map<String, StateTopic.Request> requests) throws SQLException {
+        Optional<String> gap = database.gapAt(parts.place().bookmark());
+        if (gap.isEmpty()) {
+            return false;
+        }
+        if (requests.isEmpty() && feeds.chosen().stream().noneMatch(feed -> feed.record().need().wasRequested())) {
+            throw new UserError(gap.get(), "Changes to source " + parts.source().name() + " may be missing. Run 'silt resync', which snapshots its tables again and keeps their history.");
+        }
+        LOG.warn("{} Every table of source {} is snapshotted again.", gap.get(), parts.source().name());
+        feeds.chosen().forEach(feed -> feed.need(TableRecord.Need::withRequest));
+        return true;
+    }
+
+    private void watch(StateTopic state) throws SQLException, InterruptedException {
+        try (Database own = databases.get()) {
+            Catalog watched = new Catalog(parts.source(), own);
+            while (true) {
+                Thread.sleep(WATCH_INTERVAL.toMillis());
+                Map<String, StateTopic.Request> requests = state.readToEnd().requests();
+                List<SourceTable> tables = watched.readAndPublish();
+                // A table that was renamed would come under its new name without its masks.
+                Outages.requireNone(watched.strayMasks(tables));
+                own.heartbeat();
+                Bookmark bookmark = parts.loop().ask(() -> {
+                    definitions.reconcile(tables, requests);
+                    return parts.place().bookmark();
+                });
+                if (!bookmark.offset().isEmpty()) {
+                    parts.reports().retains(own.retainedBytes(bookmark));
+                }
+            }
+        }
+    }
+
+    @Override
+    public boolean isCaughtUp() {
+        return passedStart.isDone() && definitions.wantingSnapshots().isEmpty();
+    }
+
+    @Override
+    public void acknowledge() throws InterruptedException {
+        Optional<SourceRecord> last = reader.last();
+        if (stream != null && last.isPresent()) {
+            stream.acknowledge(last.get());
+        }
+    }
+
+    @Override
+    public void close() {
+        try (database) {
+            snapshotter.cancel();
+            if (stream != null) {
+                stream.close();
+            }
+        }
+    }
+}

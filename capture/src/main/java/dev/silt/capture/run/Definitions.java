@@ -1,0 +1,123 @@
+package dev.silt.capture.run;
+
+import java.util.stream.Collectors;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import dev.silt.capture.message.Masks;
+import java.util.Set;
+import dev.silt.capture.database.SourceTable;
+import dev.silt.capture.store.StateTopic;
+import dev.silt.core.change.TableName;
+import dev.silt.capture.store.TableRecord;
+import java.util.TreeSet;
+import dev.silt.core.error.UserError;
+/** Compares the catalog with what is remembered of each table, and decides which stop and which need a snapshot. */
+final class Definitions {
+    private static final Logger LOG = LoggerFactory.getLogger(Definitions.class);
+
+    /** No table has it, so one that comes back under the name is snapshotted again. */
+    private static final String GONE = "(gone)";
+
+    private final Parts parts;
+    private final Feeds feeds;
+    private final Map<TableName, SourceTable> current = new HashMap<>();
+    private final Set<TableName> obstructed = new HashSet<>();
+
+    Definitions(Parts parts, Feeds feeds) {
+        this.parts = parts;
+        this.feeds = feeds;
+    }
+
+    /** The tables that can have a snapshot now, and want one. */
+    Map<TableFeed, SourceTable> wantingSnapshots() {
+        Map<TableFeed, SourceTable> wanting = new LinkedHashMap<>();
+        for (TableFeed feed : feeds.chosen()) {
+            SourceTable table = current.get(feed.record().name());
+            if (table != null && feed.wantsSnapshot()) {
+                wanting.put(feed, table);
+            }
+        }
+        return wanting;
+    }
+
+    void reconcile(List<SourceTable> catalog, Map<String, StateTopic.Request> requests) {
+        current.clear();
+        for (SourceTable table : catalog) {
+            current.put(table.name(), table);
+            table.warnings().forEach(parts.reports()::warnOnce);
+            if (feeds.get(table.name()) == null) {
+                feeds.add(table.name(), definitionOf(table, new Masks(parts.source(), table.name()), Set.of()));
+            }
+        }
+        List<TableFeed> requested = feeds.take(requests);
+        for (TableFeed feed : feeds.chosen()) {
+            SourceTable table = current.get(feed.record().name());
+            if (table == null) {
+                noteGone(feed);
+            } else {
+                follow(feed, table, requested.contains(feed));
+            }
+        }
+    }
+
+    /** Its last changes may still be on their way, so it is not stopped. */
+    private void noteGone(TableFeed feed) {
+        TableRecord record = feed.record();
+        TableRecord.Definition last = record.definition();
+        if (!last.identity().equals(GONE)) {
+            LOG.warn("{} is no longer in source {}. Its Delta table stays as it is.", record.name(), parts.source().name());
+        }
+        feed.dropHold();
+        parts.reports().needsNoSnapshot(record.name());
+        feed.update(record.with(new TableRecord.Definition(GONE, last.columns(), last.key(), last.formerColumns(), last.masks()))
+                .with(record.need().leavesTopicWhole() ? TableRecord.Need.NONE : TableRecord.Need.GAP));
+    }
+
+    private void follow(TableFeed feed, SourceTable table, boolean requested) {
+        TableRecord.Definition last = feed.record().definition();
+        Set<String> former = new TreeSet<>(last.formerColumns());
+        former.addAll(last.columnNames());
+        table.columns().forEach(column -> former.remove(column.name()));
+        TableRecord.Definition next = definitionOf(table, feed.masks(), former);
+        try {
+            if (table.obstacle() != null) {
+                throw table.obstacle();
+            }
+            if (!requested) {
+                feed.masks().checkChange(last.columnNames(), next.columnNames());
+            }
+        } catch (UserError obstacle) {
+            obstructed.add(table.name());
+            feed.stop(obstacle);
+            return;
+        }
+        if (obstructed.remove(table.name()) || !next.equals(last)) {
+            feed.unstop();
+        }
+        if (!next.masks().equals(last.masks())) {
+            feed.dropHold();
+            feed.need(TableRecord.Need::withGap);
+        } else if (!next.identity().equals(last.identity()) || (parts.source().backfill() && changesValues(last, next))) {
+            feed.need(TableRecord.Need::withBackfill);
+        }
+        feed.update(feed.record().with(next));
+    }
+
+    /** A table without a key is a log, in which another snapshot would repeat the rows. */
+    private static boolean changesValues(TableRecord.Definition last, TableRecord.Definition next) {
+        Map<String, String> encodings = last.columns().stream().collect(Collectors.toMap(SourceTable.Column::name, SourceTable.Column::encoding));
+        boolean mayBeRenamed = !next.columnNames().containsAll(last.columnNames());
+        return !next.key().isEmpty() && next.columns().stream().anyMatch(column -> encodings.containsKey(column.name())
+                ? !column.encoding().equals(encodings.get(column.name()))
+                : !column.startsNull() || mayBeRenamed || last.formerColumns().contains(column.name()));
+    }
+
+    private static TableRecord.Definition definitionOf(SourceTable table, Masks masks, Set<String> former) {
+        return new TableRecord.Definition(table.identity(), table.columns(), table.keyColumns(), former, masks.fingerprint(table.columnNames()));
+    }
+}

@@ -1,0 +1,132 @@
+package dev.silt.capture.run;
+
+import java.util.concurrent.atomic.AtomicLong;
+import dev.silt.capture.CaptureListener;
+import dev.silt.capture.CaptureStatus;
+import dev.silt.capture.CapturedTable;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.silt.spec.model.DatabaseSource;
+import dev.silt.spec.model.Format;
+import java.util.HashMap;
+import java.time.Instant;
+import dev.silt.spec.model.KafkaSource;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.silt.spec.model.SchemaStore;
+import java.util.Set;
+import dev.silt.spec.model.TableChoice;
+import dev.silt.core.change.TableName;
+import dev.silt.capture.store.TableRecord;
+import dev.silt.capture.store.TopicNames;
+import dev.silt.core.error.UserError;
+import static java.util.Objects.requireNonNull;
+/** What a capture shows to the rest of the process. It outlasts sessions, and tells the listener nothing twice. */
+final class Reports {
+    private static final Logger LOG = LoggerFactory.getLogger(Reports.class);
+
+    private final DatabaseSource source;
+    private final CaptureListener listener;
+    private final Map<TableName, TableRecord> found = new ConcurrentHashMap<>();
+    private final Map<TableName, String> stopped = new HashMap<>();
+    private final Set<String> warnings = ConcurrentHashMap.newKeySet();
+    private final Map<TableName, Long> snapshotting = new ConcurrentHashMap<>();
+    private final AtomicLong changes = new AtomicLong();
+    private final AtomicLong snapshotRows = new AtomicLong();
+    private String failure = "";
+    private volatile boolean connected;
+    private volatile long retainedBytes;
+    private volatile @Nullable Instant lastCommit;
+
+    Reports(DatabaseSource source, CaptureListener listener) {
+        this.source = source;
+        this.listener = listener;
+    }
+
+    static KafkaSource topicOf(DatabaseSource source, String topic) {
+        return new KafkaSource(source.name(), List.of(topic), null, Format.CAPTURED, null,
+                new SchemaStore.Topic(new TopicNames(source.topicPrefix()).schemas()), TableChoice.ALL, null);
+    }
+
+    void found(TableRecord table) {
+        found.put(table.name(), table);
+        stopped.remove(table.name());
+        listener.found(new CapturedTable(table.name(), topicOf(source, table.topic()), table.definition().key()));
+    }
+
+    /** For a table of which nothing has been said, since the start or since all were said to have failed. */
+    void foundAtStart(TableRecord table) {
+        if (!found.containsKey(table.name()) && !stopped.containsKey(table.name())) {
+            found(table);
+        }
+    }
+
+    TableRecord lastFound(TableName table) {
+        return requireNonNull(found.get(table));
+    }
+
+    void stopped(TableName table, UserError why) {
+        snapshotting.remove(table);
+        if (!Objects.equals(stopped.put(table, why.getMessage()), why.getMessage())) {
+            listener.stopped(table, why);
+        }
+    }
+
+    void failed(UserError why) {
+        if (!failure.equals(why.getMessage())) {
+            failure = String.valueOf(why.getMessage());
+            listener.failed(why);
+        }
+    }
+
+    /** Finds again the tables that only a failure of the whole source had stopped. */
+    void connected() {
+        if (!failure.isEmpty()) {
+            failure = "";
+            found.values().stream().filter(table -> !stopped.containsKey(table.name())).forEach(this::found);
+        }
+        connected = true;
+    }
+
+    void disconnected() {
+        connected = false;
+    }
+
+    void warnOnce(String warning) {
+        if (warnings.add(warning)) {
+            LOG.warn("{}", warning);
+        }
+    }
+
+    void awaitsSnapshot(TableName table) {
+        snapshotting.put(table, 0L);
+    }
+
+    void copied(TableName table, long rows) {
+        snapshotting.merge(table, rows, Long::sum);
+        snapshotRows.addAndGet(rows);
+    }
+
+    void needsNoSnapshot(TableName table) {
+        snapshotting.remove(table);
+    }
+
+    void captured() {
+        changes.incrementAndGet();
+    }
+
+    void retains(long bytes) {
+        retainedBytes = bytes;
+    }
+
+    void committed() {
+        lastCommit = Instant.now();
+    }
+
+    CaptureStatus status() {
+        return new CaptureStatus(connected, changes.get(), snapshotRows.get(), Map.copyOf(snapshotting), retainedBytes, lastCommit);
+    }
+}

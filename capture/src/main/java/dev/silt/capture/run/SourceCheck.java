@@ -1,0 +1,54 @@
+package dev.silt.capture.run;
+
+import java.util.ArrayList;
+import dev.silt.capture.Captures;
+import dev.silt.spec.model.Connector;
+import dev.silt.capture.database.Database;
+import dev.silt.spec.model.DatabaseSource;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.sql.SQLException;
+import dev.silt.capture.database.SourceTable;
+import dev.silt.core.change.TableName;
+import dev.silt.core.error.UserError;
+/** Looks at a database as a capture would, and changes nothing. */
+public final class SourceCheck {
+    private SourceCheck() {}
+
+    public static Captures.Findings of(DatabaseSource source) {
+        List<UserError> problems = new ArrayList<>();
+        List<String> warnings = new ArrayList<>();
+        Map<TableName, List<String>> keys = new LinkedHashMap<>();
+        try {
+            for (SourceTable table : tablesOf(source, problems)) {
+                warnings.addAll(table.warnings());
+                if (table.obstacle() == null) {
+                    keys.put(table.name(), table.keyColumns());
+                } else {
+                    problems.add(table.obstacle());
+                }
+            }
+        } catch (SQLException outage) {
+            problems.add(Outages.ofDatabase(outage, source));
+        } catch (UserError problem) {
+            problems.add(problem);
+        }
+        return new Captures.Findings(problems.stream().map(UserError::getMessage).distinct().toList(), warnings.stream().distinct().toList(), keys);
+    }
+
+    private static List<SourceTable> tablesOf(DatabaseSource source, List<UserError> problems) throws SQLException {
+        if (!(source.connector() instanceof Connector.BuiltIn address)) {
+            ConnectorDriver.classesOf((Connector.ByClass) source.connector());
+            return List.of();
+        }
+        try (Database database = Captures.databaseOf(source, address)) {
+            problems.addAll(database.check());
+            Catalog catalog = new Catalog(source, database);
+            List<SourceTable> tables = catalog.read();
+            problems.addAll(catalog.strayMasks(tables));
+            problems.addAll(catalog.missingTables(tables));
+            return tables;
+        }
+    }
+}

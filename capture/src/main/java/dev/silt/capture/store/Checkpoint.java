@@ -1,0 +1,36 @@
+package dev.silt.capture.store;
+
+import dev.silt.capture.database.LogPoint;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+/**
+ * Where a capture stands. It is stored with each of its Kafka transactions.
+ *
+ * @param owner the process that wrote it
+ * @param running false once that has stopped cleanly
+ * @param epoch 0 before the first place in the log is taken
+ * @param offsets Debezium's, by its source partition as JSON
+ * @param lastNumber the highest that has been given to a transaction
+ * @param transaction the latest, which a connector may send again
+ */
+public record Checkpoint(
+        int format,
+        String owner,
+        boolean running,
+        long writtenMillis,
+        long epoch,
+        String server,
+        Map<String, Map<String, Object>> offsets,
+        long lastNumber,
+        @Nullable Transaction transaction) {
+
+    public static final int FORMAT = 1;
+    public static final Checkpoint NONE = new Checkpoint(FORMAT, "", false, 0, 0, "", Map.of(), 0, null);
+
+    /**
+     * A source transaction.
+     *
+     * @param counts how many of its changes have been taken, by table
+     */
+    public record Transaction(LogPoint point, long number, Map<String, Long> counts) {}
+}

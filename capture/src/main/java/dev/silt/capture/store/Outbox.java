@@ -1,0 +1,145 @@
+package dev.silt.capture.store;
+
+import java.util.ArrayList;
+import java.time.Duration;
+import java.util.concurrent.Future;
+import java.util.HashMap;
+import java.util.HashSet;
+import dev.silt.ingest.kafka.KafkaCluster;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import dev.silt.capture.message.Message;
+import org.jspecify.annotations.Nullable;
+import dev.silt.capture.message.RowFormat;
+import java.util.Set;
+import java.nio.charset.StandardCharsets;
+import dev.silt.capture.message.StoredJson;
+import java.util.UUID;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/**
+ * Writes changes and state in Kafka transactions, so that neither is ever seen without the other. Opening one fences
+ * every earlier one of the same source. One thread uses it.
+ */
+public final class Outbox implements AutoCloseable {
+    private static final Map<String, String> TUNING = Map.of(
+            "compression.type", "lz4",
+            "batch.size", Integer.toString(128 << 10),
+            "linger.ms", "50",
+            "send.buffer.bytes", "-1",
+            "max.block.ms", "30000",
+            // The first write to a partition in a transaction is refused until the last one's marker is there.
+            "retry.backoff.ms", "10");
+
+    private final KafkaProducer<byte[], byte[]> producer;
+    private final TopicNames names;
+    private final Set<String> schemasSent = new HashSet<>();
+    private final List<Runnable> afterCommit = new ArrayList<>();
+    private boolean open;
+
+    public Outbox(KafkaCluster cluster, TopicNames names) {
+        this.names = names;
+        producer = newProducer(cluster, Map.of("transactional.id", names.prefix()));
+        try {
+            producer.initTransactions();
+        } catch (RuntimeException failure) {
+            close();
+            throw failure;
+        }
+    }
+
+    /** Takes no part in a transaction, so that it fences nobody. */
+    public static void post(KafkaCluster cluster, TopicNames names, StateTopic.Request request) throws InterruptedException {
+        try (KafkaProducer<byte[], byte[]> producer = newProducer(cluster, Map.of())) {
+            CaptureTopics.await(producer.send(keyed(names.state(), StateTopic.REQUEST + UUID.randomUUID(), StoredJson.write(request))));
+        }
+    }
+
+    /** A failure shows in the next commit. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public void send(String topic, Message message) {
+        send(recordOf(topic, message));
+    }
+
+    /** Waits for the message's offset. */
+    public long sendNow(String topic, Message message) throws InterruptedException {
+        Future<RecordMetadata> sent = send(recordOf(topic, message));
+        producer.flush();
+        return CaptureTopics.await(sent).offset();
+    }
+
+    public void describe(RowFormat format) {
+        if (schemasSent.add(format.id())) {
+            put(names.schemas(), format.id(), format.description());
+        }
+    }
+
+    public void store(TableRecord table) {
+        put(names.state(), StateTopic.TABLE + table.topic(), StoredJson.write(table));
+    }
+
+    /** Null removes it. */
+    public void storeHistory(int number, @Nullable String document) {
+        put(names.state(), StateTopic.HISTORY + String.format(Locale.ROOT, "%010d", number), document == null ? null : document.getBytes(StandardCharsets.UTF_8));
+    }
+
+    public void removeRequest(String key) {
+        put(names.state(), key, null);
+    }
+
+    public void afterCommit(Runnable action) {
+        afterCommit.add(action);
+    }
+
+    public boolean hasUncommitted() {
+        return open || !afterCommit.isEmpty();
+    }
+
+    public void commit(Checkpoint checkpoint) {
+        put(names.state(), StateTopic.CHECKPOINT, StoredJson.write(checkpoint));
+        producer.commitTransaction();
+        open = false;
+        List<Runnable> actions = List.copyOf(afterCommit);
+        afterCommit.clear();
+        actions.forEach(Runnable::run);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void put(String topic, String key, byte @Nullable [] value) {
+        send(keyed(topic, key, value));
+    }
+
+    private Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record) {
+        if (!open) {
+            producer.beginTransaction();
+            open = true;
+        }
+        return producer.send(record);
+    }
+
+    private static ProducerRecord<byte[], byte[]> recordOf(String topic, Message message) {
+        return new ProducerRecord<>(topic, 0, message.key(), message.value(), message.headers());
+    }
+
+    private static ProducerRecord<byte[], byte[]> keyed(String topic, String key, byte @Nullable [] value) {
+        return new ProducerRecord<>(topic, 0, key.getBytes(StandardCharsets.UTF_8), value);
+    }
+
+    private static KafkaProducer<byte[], byte[]> newProducer(KafkaCluster cluster, Map<String, String> identity) {
+        Map<String, String> guarantees = new HashMap<>(identity);
+        guarantees.put("acks", "all");
+        guarantees.put("enable.idempotence", "true");
+        guarantees.put("max.request.size", Integer.toString(Message.MAX_BYTES + (1 << 20)));
+        return new KafkaProducer<>(cluster.settings().forProducer(TUNING, guarantees), new ByteArraySerializer(), new ByteArraySerializer());
+    }
+
+    /** Aborts what is not committed, if Kafka answers in time. */
+    @Override
+    public void close() {
+        producer.close(Duration.ofSeconds(2));
+    }
+}
