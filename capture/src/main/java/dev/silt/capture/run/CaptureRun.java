@@ -51,7 +51,7 @@ public final class CaptureRun implements Capture {
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private final CaptureTopics topics;
     private boolean hasOwned;
-    private boolean replaced;
+    private boolean replaced; private boolean seemsToRun;
 
     public CaptureRun(DatabaseSource source, KafkaCluster cluster, Path scratch, boolean once, CaptureListener listener) {
         this.source = source;
@@ -67,8 +67,7 @@ public final class CaptureRun implements Capture {
 
     private void run() {
         try {
-            keepCapturing();
-        } catch (InterruptedException | RuntimeException | Error fault) {
+            keepCapturing(); signOff(); } catch (InterruptedException | RuntimeException | Error fault) {
             LOG.error("The capture of source {} has stopped", source.name(), fault);
             reports.failed(new UserError("The capture of source " + source.name() + " has stopped: " + fault, "Nothing is lost. Start Silt again."));
         } finally {
@@ -81,7 +80,7 @@ public final class CaptureRun implements Capture {
         String lastWarning = "";
         while (stop.getCount() > 0) {
             CaptureStatus before = reports.status();
-            Throwable failure = attempt();
+            Throwable failure = attempt(this::runSession); seemsToRun = hasOwned && failure != null && !Outages.isOfKafka(failure);
             if (failure == null) {
                 return;
             }
@@ -107,14 +106,28 @@ public final class CaptureRun implements Capture {
         }
     }
 
+    /** Spares the next command the wait that tells a crashed capture from a running one. */
+    private void signOff() throws InterruptedException {
+        if (seemsToRun && !replaced) {
+            attempt((state, outbox, place) -> place.commit(false));
+        }
+    }
+
+    @FunctionalInterface
+    private interface Work {
+        void run(StateTopic state, Outbox outbox, Place place) throws SQLException, InterruptedException;
+    }
+
     /** Returns what ended it before its time. */
-    private @Nullable Throwable attempt() throws InterruptedException {
+    private @Nullable Throwable attempt(Work work) throws InterruptedException {
         try {
             topics.createOwn();
             try (StateTopic state = new StateTopic(cluster, topics.names())) {
                 requireNotReplaced(state);
-                runSession(state);
-            }
+                try (Outbox outbox = new Outbox(cluster, topics.names())) {
+                    topics.awaitVisible(List.of(topics.names().state()));
+                    work.run(state, outbox, new Place(state.readToEnd(), outbox, owner));
+                } }
             return null;
         } catch (CompletionException ofHelper) {
             return requireNonNull(ofHelper.getCause());
@@ -131,15 +144,11 @@ public final class CaptureRun implements Capture {
         }
     }
 
-    private void runSession(StateTopic state) throws SQLException, InterruptedException {
-        try (Outbox outbox = new Outbox(cluster, topics.names())) {
-            topics.awaitVisible(List.of(topics.names().state()));
-            Place place = new Place(state.readToEnd(), outbox, owner);
-            place.commit(true);
-            hasOwned = true;
-            try (Session session = new Session(new Parts(source, new Loop(), outbox, topics, place, reports, new JsonBuffer(), scratch), state)) {
-                session.run(once, () -> stop.getCount() == 0);
-            }
+    private void runSession(StateTopic state, Outbox outbox, Place place) throws SQLException, InterruptedException {
+        place.commit(true);
+        hasOwned = true;
+        try (Session session = new Session(new Parts(source, new Loop(), outbox, topics, place, reports, new JsonBuffer(), scratch), state)) {
+            session.run(once, () -> stop.getCount() == 0);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.silt.capture.run;
 
+import dev.silt.spec.model.Mask;
 import dev.silt.capture.database.Database;
 import dev.silt.spec.model.DatabaseSource;
 import java.util.List;
@@ -24,7 +25,9 @@ final class Catalog {
 
     /** Changes nothing in the database. */
     List<SourceTable> read() throws SQLException {
-        return database.tables().stream().map(this::withMasksChecked).toList();
+        List<SourceTable> tables = database.tables();
+        List<Mask> strays = strays(tables);
+        return tables.stream().map(table -> withMasksChecked(table, strays)).toList();
     }
 
     /** What was refused is tried again each time, since a right may have been granted or a lock released. */
@@ -42,13 +45,19 @@ final class Catalog {
         return tables.stream().map(table -> refused.containsKey(table.name()) ? table.obstructedBy(refused.get(table.name())) : table).toList();
     }
 
-    /** The masks that name a table which is not among these. */
     List<UserError> strayMasks(List<SourceTable> tables) {
+        return strays(tables).stream().map(mask -> stray(mask, "")).toList();
+    }
+
+    private List<Mask> strays(List<SourceTable> tables) {
         return source.masks().stream()
-                .filter(mask -> !mask.tables().hasWildcard() && tables.stream().noneMatch(table -> mask.tables().matches(table.name())))
-                .map(mask -> new UserError(mask.location() + ": the mask " + mask + " names no table of source " + source.name(),
-                        "Correct its name, whose case counts, or remove it. Nothing is captured until then, as the column may be in a table of another name."))
+                .filter(mask -> tables.stream().noneMatch(table -> mask.tables().matches(table.name())))
                 .toList();
+    }
+
+    private UserError stray(Mask mask, String consequence) {
+        return new UserError(mask.location() + ": the mask " + mask + " matches no table of source " + source.name() + consequence,
+                "Correct its table's name, whose case counts, or remove it.");
     }
 
     /** The entries of {@code tables} that match nothing. */
@@ -64,9 +73,15 @@ final class Catalog {
         return tables.stream().filter(table -> table.obstacle() == null).map(table -> List.<Object>of(table.name(), table.identity())).toList();
     }
 
-    private SourceTable withMasksChecked(SourceTable table) {
-        try {
-            new Masks(source, table.name()).check(table.columnNames(), table.keyColumns());
+    /** A mask whose table is misspelled or was renamed stops the tables that it may have been meant for. */
+    private SourceTable withMasksChecked(SourceTable table, List<Mask> strays) { try {
+            Masks masks = new Masks(source, table.name());
+            masks.check(table.columnNames(), table.keyColumns());
+            for (Mask mask : strays) {
+                if (table.columnNames().stream().anyMatch(column -> mask.matchesColumn(column) && masks.of(column).isEmpty())) {
+                    throw stray(mask, ", and " + table.name() + " has such a column without a mask");
+                }
+            }
             return table;
         } catch (UserError unfit) {
             return table.obstacle() == null ? table.obstructedBy(unfit) : table;

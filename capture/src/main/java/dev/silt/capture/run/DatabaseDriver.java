@@ -1,5 +1,6 @@
 package dev.silt.capture.run;
 
+import java.util.stream.Stream;
 import dev.silt.capture.database.Bookmark;
 import java.util.concurrent.CompletableFuture;
 import dev.silt.capture.database.Database;
@@ -52,7 +53,7 @@ final class DatabaseDriver implements Driver {
     public void start(StateTopic state) throws SQLException {
         Map<String, StateTopic.Request> requests = state.requests();
         Outages.requireNone(database.check());
-        Outages.requireNone(catalog.strayMasks(catalog.read()));
+        
         boolean startsOver = !parts.place().hasOffsets() || hasLostPlace(requests);
         List<SourceTable> tables = catalog.readAndPublish();
         if (startsOver) {
@@ -60,7 +61,7 @@ final class DatabaseDriver implements Driver {
             feeds.chosen().forEach(feed -> feed.need(TableRecord.Need::withGap));
         }
         definitions.reconcile(tables, requests);
-        catalog.missingTables(tables).forEach(missing -> parts.reports().warnOnce(String.valueOf(missing.getMessage()))); if (tables.isEmpty()) {
+        Stream.concat(catalog.missingTables(tables).stream(), catalog.strayMasks(tables).stream()).forEach(unmatched -> parts.reports().warnOnce(String.valueOf(unmatched.getMessage()))); if (tables.isEmpty()) {
             parts.reports().warnOnce("Source " + parts.source().name() + " has none of the chosen tables so far");
         }
         parts.place().commit(true);
@@ -101,8 +102,7 @@ final class DatabaseDriver implements Driver {
                 Thread.sleep(WATCH_INTERVAL.toMillis());
                 Map<String, StateTopic.Request> requests = state.readToEnd().requests();
                 List<SourceTable> tables = watched.readAndPublish();
-                // A table that was renamed would come under its new name without its masks.
-                Outages.requireNone(watched.strayMasks(tables));
+                
                 own.heartbeat();
                 Bookmark bookmark = parts.loop().ask(() -> {
                     definitions.reconcile(tables, requests);

@@ -40,10 +40,11 @@ public final class Outages {
         return new ConnectException("Debezium has stopped", failure);
     }
 
-    /** For anything but a {@link UserError}. */
+    static boolean isOfKafka(Throwable failure) { return failure instanceof KafkaException && !(failure instanceof ConnectException); }
+
+/** For anything but a {@link UserError}. */
     public static UserError explain(Throwable failure, DatabaseSource source, KafkaCluster cluster) {
-        if (failure instanceof KafkaException kafka && !(failure instanceof ConnectException)) {
-            UserError explained = cluster.settings().explain(kafka);
+        if (isOfKafka(failure)) { UserError explained = cluster.settings().explain((KafkaException) failure);
             return Throwables.getCausalChain(failure).stream().anyMatch(AuthorizationException.class::isInstance)
                     ? new UserError("Kafka denies access to the capture of source " + source.name() + ": " + Throwables.getRootCause(failure).getMessage(),
                             "Grant Silt's user all rights on the topics, and Write and Describe on the transactional id, that begin with " + source.topicPrefix() + ".")

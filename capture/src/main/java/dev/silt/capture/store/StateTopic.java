@@ -13,7 +13,7 @@ import dev.silt.core.change.TableName;
 import dev.silt.ingest.kafka.TopicTail;
 import java.util.TreeMap;
 import dev.silt.core.error.UserError;
-/** A capture's compacted state topic, as far as it has been read. One thread at a time uses it. */
+/** A capture's compacted state topic, as far as it has been read. One thread at a time reads it, and another may close it. */
 public final class StateTopic implements AutoCloseable {
     static final String CHECKPOINT = "checkpoint";
     static final String TABLE = "table ";
@@ -36,7 +36,7 @@ public final class StateTopic implements AutoCloseable {
         tail = new TopicTail(cluster.settings(), topic);
     }
 
-    public StateTopic readToEnd() {
+    public synchronized StateTopic readToEnd() {
         tail.readToEnd((key, value) -> values.compute(key, (same, old) -> value));
         byte[] checkpoint = values.get(CHECKPOINT);
         if (checkpoint != null && StoredJson.read(checkpoint, JsonNode.class).path("format").asInt() != Checkpoint.FORMAT) {
@@ -69,7 +69,7 @@ public final class StateTopic implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         tail.close();
     }
 }

@@ -15,8 +15,7 @@ public record Mask(NamePattern tables, String column, Action action, Location lo
     }
 
     public boolean matches(TableName table, String columnName) {
-        return tables.matches(table)
-                && Pattern.compile(
+        return tables.matches(table) && matchesColumn(columnName); } public boolean matchesColumn(String columnName) { return Pattern.compile(
                                 NamePattern.regexOf(column),
                                 Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL)
                         .matcher(columnName)
