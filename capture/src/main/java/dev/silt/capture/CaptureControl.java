@@ -1,5 +1,6 @@
 package dev.silt.capture;
 
+import dev.silt.capture.run.Outages;
 import java.util.ArrayList;
 import dev.silt.capture.store.CaptureTopics;
 import dev.silt.capture.store.Checkpoint;
