@@ -1,27 +1,27 @@
 package dev.silt.capture;
 
+import dev.silt.capture.database.Database;
 import dev.silt.capture.run.Outages;
-import java.util.ArrayList;
 import dev.silt.capture.store.CaptureTopics;
 import dev.silt.capture.store.Checkpoint;
-import java.util.Collections;
+import dev.silt.capture.store.Outbox;
+import dev.silt.capture.store.StateTopic;
+import dev.silt.capture.store.TableRecord;
+import dev.silt.core.change.TableName;
+import dev.silt.core.error.UserError;
+import dev.silt.ingest.kafka.KafkaCluster;
 import dev.silt.spec.model.Connector;
-import dev.silt.capture.database.Database;
 import dev.silt.spec.model.DatabaseSource;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import dev.silt.ingest.kafka.KafkaCluster;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.silt.capture.store.Outbox;
-import java.sql.SQLException;
 import java.util.Set;
-import dev.silt.capture.store.StateTopic;
-import dev.silt.core.change.TableName;
-import dev.silt.capture.store.TableRecord;
-import dev.silt.core.error.UserError;
 import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
 
 /** Reaches a source's capture through Kafka, whichever process runs it, if any does. */
 public final class CaptureControl implements AutoCloseable {
@@ -48,7 +48,10 @@ public final class CaptureControl implements AutoCloseable {
 
     /** The chosen tables that capture has ever seen. */
     public List<TableName> knownTables() {
-        return tables().stream().map(TableRecord::name).filter(source.tables()::includes).toList();
+        return tables().stream()
+                .map(TableRecord::name)
+                .filter(source.tables()::includes)
+                .toList();
     }
 
     /** For all tables if it names none. The running capture takes it up, or else the next one does. */
@@ -63,13 +66,18 @@ public final class CaptureControl implements AutoCloseable {
 
     /** Whether a requested snapshot is not yet wholly in Kafka. */
     public boolean pendingResync() {
-        return state().filter(read -> !read.requests().isEmpty() || read.tables().stream().anyMatch(table -> table.need().wasRequested())).isPresent();
+        return state().filter(read -> !read.requests().isEmpty()
+                        || read.tables().stream().anyMatch(table -> table.need().wasRequested()))
+                .isPresent();
     }
 
     /** After a crash it takes some seconds to be sure. */
     public boolean isRunning() {
         Checkpoint first = checkpoint();
-        Instant deadline = Collections.min(List.of(Instant.now(), Instant.ofEpochMilli(first.writtenMillis()).plus(SILENCE))).plus(SILENCE);
+        Instant deadline = Collections.min(List.of(
+                        Instant.now(),
+                        Instant.ofEpochMilli(first.writtenMillis()).plus(SILENCE)))
+                .plus(SILENCE);
         while (first.running() && Instant.now().isBefore(deadline)) {
             Checkpoint next = explained(() -> {
                 Thread.sleep(PAUSE.toMillis());
@@ -96,9 +104,12 @@ public final class CaptureControl implements AutoCloseable {
             }
         }
         // The state goes last, since it names the other topics.
-        List<List<String>> steps = List.of(tables().stream().map(TableRecord::topic).toList(), List.of(topics.names().schemas(), topics.names().state()));
+        List<List<String>> steps = List.of(
+                tables().stream().map(TableRecord::topic).toList(),
+                List.of(topics.names().schemas(), topics.names().state()));
         closeState();
-        steps.forEach(names -> explained(() -> topics.delete(names)).forEach(topic -> removed.add("the topic " + topic)));
+        steps.forEach(
+                names -> explained(() -> topics.delete(names)).forEach(topic -> removed.add("the topic " + topic)));
         return removed;
     }
 

@@ -1,15 +1,17 @@
 package dev.silt.capture;
 
-import dev.silt.capture.run.CaptureRun;
-import dev.silt.spec.model.Connector;
 import dev.silt.capture.database.Database;
-import dev.silt.spec.model.DatabaseSource;
-import dev.silt.ingest.kafka.KafkaCluster;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
+import dev.silt.capture.postgres.PostgresDatabase;
+import dev.silt.capture.run.CaptureRun;
 import dev.silt.capture.run.SourceCheck;
 import dev.silt.core.change.TableName;
+import dev.silt.ingest.kafka.KafkaCluster;
+import dev.silt.spec.model.Connector;
+import dev.silt.spec.model.DatabaseSource;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
 /** Starts and checks the capture of database sources. */
 public final class Captures {
 
@@ -24,7 +26,8 @@ public final class Captures {
     private Captures() {}
 
     /** @param scratch holds the changes that wait for a snapshot */
-    public static Capture start(DatabaseSource source, KafkaCluster cluster, Path scratch, boolean once, CaptureListener listener) {
+    public static Capture start(
+            DatabaseSource source, KafkaCluster cluster, Path scratch, boolean once, CaptureListener listener) {
         return new CaptureRun(source, cluster, scratch, once, listener);
     }
 
@@ -34,6 +37,6 @@ public final class Captures {
     }
 
     public static Database databaseOf(DatabaseSource source, Connector.BuiltIn address) {
-        return address.kind() == Connector.Kind.POSTGRESQL ? new PostgresDatabase(source, address) : new BinlogDatabase(source, address);
+        return new PostgresDatabase(source, address);
     }
 }

@@ -1,28 +1,30 @@
 package dev.silt.capture;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.silt.core.change.TableName;
+import dev.silt.core.error.UserError;
+import dev.silt.ingest.RecordingSink;
+import dev.silt.ingest.kafka.KafkaCluster;
+import dev.silt.ingest.kafka.SourceReader;
 import dev.silt.spec.model.Connector;
 import dev.silt.spec.model.DatabaseSource;
-import java.time.Duration;
-import dev.silt.ingest.kafka.KafkaCluster;
-import java.util.List;
-import java.util.Locale;
 import dev.silt.spec.model.Location;
 import dev.silt.spec.model.Locations;
-import java.util.Map;
 import dev.silt.spec.model.Mask;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.silt.ingest.kafka.SourceReader;
 import dev.silt.spec.model.TableChoice;
-import dev.silt.core.change.TableName;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
-import dev.silt.core.error.UserError;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.Objects.requireNonNull;
-import static org.awaitility.Awaitility.await;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a whole capture of a real database through a real broker, into one recording sink for each table. */
 public final class CaptureRig implements AutoCloseable, CaptureListener {
@@ -42,8 +44,17 @@ public final class CaptureRig implements AutoCloseable, CaptureListener {
 
     /** All of the database's tables, under a prefix of its own. */
     public static DatabaseSource source(Connector connector, Mask... masks) {
-        return new DatabaseSource("db", connector, TableChoice.ALL, List.of(masks), "pepper", Map.of(),
-                "test-" + UUID.randomUUID().toString().substring(0, 8), 1L << 30, true, new Locations(new Location("pipeline.yaml", 1), Map.of()));
+        return new DatabaseSource(
+                "db",
+                connector,
+                TableChoice.ALL,
+                List.of(masks),
+                "pepper",
+                Map.of(),
+                "test-" + UUID.randomUUID().toString().substring(0, 8),
+                1L << 30,
+                true,
+                new Locations(new Location("pipeline.yaml", 1), Map.of()));
     }
 
     public DatabaseSource source() {
@@ -52,8 +63,17 @@ public final class CaptureRig implements AutoCloseable, CaptureListener {
 
     /** For the next start. */
     public void choose(TableChoice tables, Map<String, String> properties, Mask... masks) {
-        source = new DatabaseSource(source.name(), source.connector(), tables, List.of(masks), source.maskSalt(), properties,
-                source.topicPrefix(), source.topicBytes(), source.backfill(), source.locations());
+        source = new DatabaseSource(
+                source.name(),
+                source.connector(),
+                tables,
+                List.of(masks),
+                source.maskSalt(),
+                properties,
+                source.topicPrefix(),
+                source.topicBytes(),
+                source.backfill(),
+                source.locations());
     }
 
     public KafkaCluster cluster() {
@@ -89,7 +109,9 @@ public final class CaptureRig implements AutoCloseable, CaptureListener {
     /** Reads on to the end of each topic that was found. */
     public void read() {
         try (SourceReader reader = cluster.reader(SourceReader.Mode.ONCE)) {
-            CompletableFuture<?>[] reads = found.entrySet().stream().map(table -> subscribe(reader, table.getKey(), table.getValue())).toArray(CompletableFuture<?>[]::new);
+            CompletableFuture<?>[] reads = found.entrySet().stream()
+                    .map(table -> subscribe(reader, table.getKey(), table.getValue()))
+                    .toArray(CompletableFuture<?>[]::new);
             reader.start();
             await().atMost(PATIENCE).pollInterval(Duration.ofMillis(10)).until(CompletableFuture.allOf(reads)::isDone);
         }
@@ -98,7 +120,8 @@ public final class CaptureRig implements AutoCloseable, CaptureListener {
     private CompletableFuture<Void> subscribe(SourceReader reader, String name, CapturedTable table) {
         RecordingSink sink = sinks.computeIfAbsent(name, absent -> new RecordingSink());
         try {
-            return reader.subscribe(table.topic(), requireNonNull(capture).startOf(table.name(), sink.committed()), sink);
+            return reader.subscribe(
+                    table.topic(), requireNonNull(capture).startOf(table.name(), sink.committed()), sink);
         } catch (UserError gap) {
             stops.put(name, gap.getMessage());
             return CompletableFuture.completedFuture(null);
@@ -136,7 +159,9 @@ public final class CaptureRig implements AutoCloseable, CaptureListener {
     /** Each change as its operation (r for a snapshot's row) and values. */
     public List<String> log(String table) {
         return sink(table).changes().stream()
-                .map(change -> (change.snapshot() ? "r" : change.operation().name().toLowerCase(Locale.ROOT)) + " " + RecordingSink.valuesOf(change).values())
+                .map(change ->
+                        (change.snapshot() ? "r" : change.operation().name().toLowerCase(Locale.ROOT)) + " "
+                                + RecordingSink.valuesOf(change).values())
                 .toList();
     }
 

@@ -1,21 +1,22 @@
 package dev.silt.capture;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import dev.silt.spec.model.Connector;
-import java.util.List;
-import java.util.Map;
-import dev.silt.spec.model.NamePattern;
-import java.sql.SQLException;
-import java.util.Set;
-import dev.silt.spec.model.TableChoice;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+
+import dev.silt.spec.model.Connector;
+import dev.silt.spec.model.NamePattern;
+import dev.silt.spec.model.TableChoice;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** What happens to a capture over time: tables come and change, logs and topics get lost, others take over. */
 class LifecycleTest {
@@ -44,7 +45,8 @@ class LifecycleTest {
         assertThat(rig.once().log("t")).containsExactly("r [1, 1]");
         server.execute(database, "ALTER TABLE t ADD flag INT DEFAULT 7");
         assertThat(rig.once().log("t")).containsExactly("r [1, 1]", "r [1, 1, null, 7]");
-        server.execute(database, "DROP TABLE t", "CREATE TABLE t (id INT PRIMARY KEY, v INT)", "INSERT INTO t VALUES (2, 2)");
+        server.execute(
+                database, "DROP TABLE t", "CREATE TABLE t (id INT PRIMARY KEY, v INT)", "INSERT INTO t VALUES (2, 2)");
         assertThat(rig.once().log("t")).endsWith("r [2, 2]");
         assertThat(rig.sink("t").sweeps()).hasSize(2);
     }
@@ -62,14 +64,17 @@ class LifecycleTest {
     void aLostSlotWaitsForAResyncAndBeginsAnEpoch() throws SQLException {
         rig.once();
         await().ignoreExceptions().until(() -> {
-            server.execute(database, "SELECT pg_drop_replication_slot('" + database.slot() + "')", "UPDATE t SET v = 2");
+            server.execute(
+                    database, "SELECT pg_drop_replication_slot('" + database.slot() + "')", "UPDATE t SET v = 2");
             return true;
         });
         assertThat(rig.once().failure()).contains(database.slot(), "silt resync");
         control.requestResync(Set.of());
         assertThat(rig.once().log("t")).containsExactly("r [1, 1]", "r [1, 2]");
-        assertThat(rig.sink("t").sweeps()).singleElement().satisfies(sweep ->
-                assertThat(sweep.snapshot().epoch()).isGreaterThan(rig.sink("t").changes().get(0).position().epoch()));
+        assertThat(rig.sink("t").sweeps())
+                .singleElement()
+                .satisfies(sweep -> assertThat(sweep.snapshot().epoch())
+                        .isGreaterThan(rig.sink("t").changes().get(0).position().epoch()));
         assertThat(control.pendingResync()).isFalse();
     }
 
@@ -80,7 +85,9 @@ class LifecycleTest {
         rig.start();
         await().atMost(CaptureRig.PATIENCE).until(() -> RawTopic.fold(topic).get(1) == 2);
         rig.stop();
-        admin.deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(-1))).all().get();
+        admin.deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(-1)))
+                .all()
+                .get();
         assertThat(rig.once().stops().get("t")).contains("no longer holds", "silt resync");
 
         control.requestResync(Set.copyOf(control.knownTables()));
@@ -90,8 +97,11 @@ class LifecycleTest {
     @Test
     void afterATeardownTheTablesGoOnThroughAResync() throws Exception {
         String topic = rig.once().topic("t");
-        assertThat(control.teardown()).anyMatch(thing -> thing.contains(database.slot())).contains("the topic " + topic);
-        await().until(() -> admin.listTopics().names().get().stream().noneMatch(name -> name.startsWith(rig.source().topicPrefix())));
+        assertThat(control.teardown())
+                .anyMatch(thing -> thing.contains(database.slot()))
+                .contains("the topic " + topic);
+        await().until(() -> admin.listTopics().names().get().stream()
+                .noneMatch(name -> name.startsWith(rig.source().topicPrefix())));
         server.execute(database, "UPDATE t SET v = 2");
         assertThat(rig.once().stops().get("t")).contains("silt resync");
 
@@ -117,7 +127,11 @@ class LifecycleTest {
     void aRowPastTheLimitStopsItsTableAlone() throws SQLException {
         server.execute(database, "CREATE TABLE big (id INT PRIMARY KEY, body TEXT)");
         rig.once();
-        server.execute(database, "INSERT INTO big VALUES (1, repeat('x', 15 << 20))", "INSERT INTO big VALUES (2, repeat('x', 17 << 20))", "UPDATE t SET v = 2");
+        server.execute(
+                database,
+                "INSERT INTO big VALUES (1, repeat('x', 15 << 20))",
+                "INSERT INTO big VALUES (2, repeat('x', 17 << 20))",
+                "UPDATE t SET v = 2");
         assertThat(rig.once().stops().get("big")).contains("the limit is 16,777,216");
         assertThat(rig.sink("big").changes()).hasSize(1);
         assertThat(rig.log("t")).endsWith("upsert [1, 2]");
@@ -126,10 +140,26 @@ class LifecycleTest {
     @Test
     void aConnectorNamedByItsClassSnapshotsStreamsAndResyncs() throws SQLException {
         server.execute(database, "CREATE TABLE emptied (id INT PRIMARY KEY)", "INSERT INTO emptied VALUES (1)");
-        try (CaptureRig named = new CaptureRig(CaptureRig.source(new Connector.ByClass("io.debezium.connector.postgresql.PostgresConnector", List.of())));
+        try (CaptureRig named = new CaptureRig(CaptureRig.source(
+                        new Connector.ByClass("io.debezium.connector.postgresql.PostgresConnector", List.of())));
                 CaptureControl its = new CaptureControl(named.source(), named.cluster())) {
-            named.choose(TableChoice.ALL, Map.of("database.hostname", database.host(), "database.port", "" + database.port(), "database.user", database.user(),
-                    "database.password", database.password(), "database.dbname", database.database(), "plugin.name", "pgoutput", "slot.name", database.slot()));
+            named.choose(
+                    TableChoice.ALL,
+                    Map.of(
+                            "database.hostname",
+                            database.host(),
+                            "database.port",
+                            "" + database.port(),
+                            "database.user",
+                            database.user(),
+                            "database.password",
+                            database.password(),
+                            "database.dbname",
+                            database.database(),
+                            "plugin.name",
+                            "pgoutput",
+                            "slot.name",
+                            database.slot()));
             named.once().start();
             server.execute(database, "UPDATE t SET v = 2", "DELETE FROM emptied");
             named.eventually(() -> assertThat(named.log("emptied")).containsExactly("r [1]", "delete [1]"));

@@ -1,12 +1,12 @@
 package dev.silt.capture;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.TreeMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -20,7 +20,13 @@ final class RawTopic {
     private RawTopic() {}
 
     static List<ConsumerRecord<String, String>> read(String topic) {
-        Map<String, Object> properties = Map.of("bootstrap.servers", SharedKafka.address(), "isolation.level", "read_committed", "fetch.max.wait.ms", "10");
+        Map<String, Object> properties = Map.of(
+                "bootstrap.servers",
+                SharedKafka.address(),
+                "isolation.level",
+                "read_committed",
+                "fetch.max.wait.ms",
+                "10");
         try (var consumer = new KafkaConsumer<>(properties, new StringDeserializer(), new StringDeserializer())) {
             List<TopicPartition> partition = List.of(new TopicPartition(topic, 0));
             consumer.assign(partition);
@@ -43,7 +49,9 @@ final class RawTopic {
             if (op.equals("d")) {
                 rows.remove(JSON.readTree(record.key()).get("id").asInt());
             } else if (!op.equals("m")) {
-                rows.put(envelope.at("/after/id").asInt(), envelope.at("/after/v").asInt());
+                rows.put(
+                        envelope.at("/after/id").asInt(),
+                        envelope.at("/after/v").asInt());
             }
         }
         return rows;

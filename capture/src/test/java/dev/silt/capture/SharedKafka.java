@@ -1,14 +1,15 @@
 package dev.silt.capture;
 
 import dev.silt.ingest.broker.EmbeddedBroker;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.silt.ingest.kafka.KafkaCluster;
 import dev.silt.spec.model.KafkaSettings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.io.UncheckedIOException;
+
 /** One embedded broker for the tests of a JVM. */
 public final class SharedKafka {
     private static @Nullable EmbeddedBroker broker;
@@ -18,7 +19,8 @@ public final class SharedKafka {
     public static synchronized String address() {
         if (broker == null) {
             try {
-                Path folder = Files.createTempDirectory(Files.createDirectories(Path.of("target")), "kafka").toAbsolutePath();
+                Path folder = Files.createTempDirectory(Files.createDirectories(Path.of("target")), "kafka")
+                        .toAbsolutePath();
                 broker = EmbeddedBroker.start(folder);
             } catch (IOException failure) {
                 throw new UncheckedIOException(failure);

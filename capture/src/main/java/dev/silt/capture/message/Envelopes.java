@@ -1,27 +1,27 @@
 package dev.silt.capture.message;
 
-import dev.silt.spec.model.DatabaseSource;
-import dev.silt.capture.database.SourceTable;
-import dev.silt.capture.database.TableMoved;
-import java.util.Map;
-import java.util.ArrayList;
-import dev.silt.ingest.captured.CaptureHeaders;
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import dev.silt.ingest.captured.Order;
-import java.nio.charset.StandardCharsets;
-import dev.silt.core.change.TableName;
-import dev.silt.core.error.UserError;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.SerializedString;
+import dev.silt.capture.database.SourceTable;
+import dev.silt.capture.database.TableMoved;
+import dev.silt.core.change.TableName;
+import dev.silt.core.error.UserError;
+import dev.silt.ingest.captured.CaptureHeaders;
+import dev.silt.ingest.captured.Order;
+import dev.silt.spec.model.DatabaseSource;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the messages of one table and schema, in Debezium's envelope. One thread uses it. */
 public final class Envelopes {
@@ -86,7 +86,8 @@ public final class Envelopes {
 
     /** The source block of a snapshot's messages. */
     public SerializableString constant(Struct source) {
-        return new SerializedString(new String(buffer.write(out -> JsonValues.of(source.schema()).write(out, source)), StandardCharsets.UTF_8));
+        return new SerializedString(new String(
+                buffer.write(out -> JsonValues.of(source.schema()).write(out, source)), StandardCharsets.UTF_8));
     }
 
     public Message row(@Nullable Object[] values, SerializableString source, Order order) {
@@ -100,18 +101,27 @@ public final class Envelopes {
 
     /** @param firstAttempt null for a snapshot that has nothing to sweep */
     public static Message end(Order order, @Nullable Order firstAttempt) {
-        return marker(firstAttempt == null ? CaptureHeaders.END : CaptureHeaders.SWEEP + firstAttempt,
+        return marker(
+                firstAttempt == null ? CaptureHeaders.END : CaptureHeaders.SWEEP + firstAttempt,
                 new ArrayList<>(List.of(new RecordHeader(CaptureHeaders.ORDER, order.bytes()))));
     }
 
     private static Message marker(String marker, List<Header> headers) {
         headers.add(header(CaptureHeaders.SNAPSHOT, marker));
-        Map<String, Object> message = Map.of("prefix", CaptureHeaders.SNAPSHOT, "content", marker.getBytes(StandardCharsets.UTF_8));
-        return new Message(null, StoredJson.write(Map.of("op", "m", "ts_ms", System.currentTimeMillis(), "message", message)), headers);
+        Map<String, Object> message =
+                Map.of("prefix", CaptureHeaders.SNAPSHOT, "content", marker.getBytes(StandardCharsets.UTF_8));
+        return new Message(
+                null,
+                StoredJson.write(Map.of("op", "m", "ts_ms", System.currentTimeMillis(), "message", message)),
+                headers);
     }
 
     /** Debezium's headers hold keys that are not masked, so they are made anew. */
-    private void pairHalves(SourceRecord record, @Nullable Object @Nullable [] before, @Nullable Object @Nullable [] after, List<Header> headers) {
+    private void pairHalves(
+            SourceRecord record,
+            @Nullable Object @Nullable [] before,
+            @Nullable Object @Nullable [] after,
+            List<Header> headers) {
         var newKey = record.headers().lastWithName(CaptureHeaders.NEW_KEY);
         @Nullable Object[] old = departed;
         departed = null;
@@ -132,19 +142,35 @@ public final class Envelopes {
         return headers;
     }
 
-    private Message message(String op, @Nullable Object @Nullable [] before, @Nullable Object @Nullable [] after, JsonBuffer.Content source, List<Header> headers) {
+    private Message message(
+            String op,
+            @Nullable Object @Nullable [] before,
+            @Nullable Object @Nullable [] after,
+            JsonBuffer.Content source,
+            List<Header> headers) {
         @Nullable Object[] keyed = after == null ? before : after;
         byte[] key = keyed != null && format.hasKey() ? buffer.write(out -> format.writeKey(out, keyed)) : null;
         Message message = new Message(key, buffer.write(out -> write(out, op, before, after, source)), headers);
         if (message.size() > Message.MAX_BYTES) {
             throw new UserError(
-                    String.format(Locale.ROOT, "A change to %s takes %,d bytes, and the limit is %,d", table, message.size(), Message.MAX_BYTES),
+                    String.format(
+                            Locale.ROOT,
+                            "A change to %s takes %,d bytes, and the limit is %,d",
+                            table,
+                            message.size(),
+                            Message.MAX_BYTES),
                     "Leave its largest column out with the mask 'drop', or shorten the value. Then run 'silt resync' with --tables and the table's name.");
         }
         return message;
     }
 
-    private void write(JsonGenerator out, String op, @Nullable Object @Nullable [] before, @Nullable Object @Nullable [] after, JsonBuffer.Content source) throws IOException {
+    private void write(
+            JsonGenerator out,
+            String op,
+            @Nullable Object @Nullable [] before,
+            @Nullable Object @Nullable [] after,
+            JsonBuffer.Content source)
+            throws IOException {
         out.writeStartObject();
         out.writeFieldName(OP);
         out.writeString(op);

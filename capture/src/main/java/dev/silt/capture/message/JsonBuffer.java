@@ -1,13 +1,13 @@
 package dev.silt.capture.message;
 
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.io.UncheckedIOException;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
 
 /** Makes one JSON document after another with the same generator. One thread uses it. */
 public final class JsonBuffer {

@@ -1,16 +1,15 @@
 package dev.silt.capture.message;
 
-import java.util.Arrays;
-import java.math.BigDecimal;
-import java.nio.ByteBuffer;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.SerializedString;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.data.Date;
 import org.apache.kafka.connect.data.Field;
@@ -18,6 +17,7 @@ import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.data.Time;
 import org.apache.kafka.connect.data.Timestamp;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes Connect values as JsonConverter does with {@code replace.null.with.default=false}, but straight to bytes: its
@@ -30,15 +30,28 @@ final class JsonValues {
     interface Writer {
         void writeGiven(JsonGenerator out, Object value) throws IOException;
 
-        /** A string in a field of another type is a value that the type cannot hold, which the reader refuses. */
         default void write(JsonGenerator out, @Nullable Object value) throws IOException {
             if (value == null) {
                 out.writeNull();
             } else if (value instanceof String text) {
-                out.writeString(text);
+                writeText(out, text);
             } else {
                 writeGiven(out, value);
             }
+        }
+
+        /** In a field of another type it is a value that the type cannot hold, which the reader refuses. */
+        default void writeText(JsonGenerator out, String text) throws IOException {
+            out.writeString(text);
+        }
+    }
+
+    /** Text such as "Infinity" would pass for base64, so it is wrapped. */
+    @FunctionalInterface
+    private interface BytesWriter extends Writer {
+        @Override
+        default void writeText(JsonGenerator out, String text) throws IOException {
+            out.writeArray(new String[] {text}, 0, 1);
         }
     }
 
@@ -47,10 +60,12 @@ final class JsonValues {
     static Writer of(Schema schema) {
         return switch (Objects.toString(schema.name(), "")) {
             case org.apache.kafka.connect.data.Decimal.LOGICAL_NAME ->
-                (out, value) -> out.writeBinary(org.apache.kafka.connect.data.Decimal.fromLogical(schema, (BigDecimal) value));
+                (BytesWriter) (out, value) ->
+                        out.writeBinary(org.apache.kafka.connect.data.Decimal.fromLogical(schema, (BigDecimal) value));
             case Date.LOGICAL_NAME -> (out, value) -> out.writeNumber(Date.fromLogical(schema, (java.util.Date) value));
             case Time.LOGICAL_NAME -> (out, value) -> out.writeNumber(Time.fromLogical(schema, (java.util.Date) value));
-            case Timestamp.LOGICAL_NAME -> (out, value) -> out.writeNumber(Timestamp.fromLogical(schema, (java.util.Date) value));
+            case Timestamp.LOGICAL_NAME ->
+                (out, value) -> out.writeNumber(Timestamp.fromLogical(schema, (java.util.Date) value));
             default -> physical(schema);
         };
     }
@@ -67,11 +82,14 @@ final class JsonValues {
             case FLOAT64 -> (out, value) -> out.writeNumber((Double) value);
             case BOOLEAN -> (out, value) -> out.writeBoolean((Boolean) value);
             case STRING -> (out, value) -> out.writeString(value.toString());
-            case BYTES -> (out, value) -> out.writeBinary(value instanceof ByteBuffer buffer ? Utils.toArray(buffer) : (byte[]) value);
+            case BYTES ->
+                (BytesWriter) (out, value) ->
+                        out.writeBinary(value instanceof ByteBuffer buffer ? Utils.toArray(buffer) : (byte[]) value);
             case ARRAY -> array(of(schema.valueSchema()));
-            case MAP -> schema.keySchema().type() == Schema.Type.STRING
-                    ? object(of(schema.valueSchema()))
-                    : pairs(of(schema.keySchema()), of(schema.valueSchema()));
+            case MAP ->
+                schema.keySchema().type() == Schema.Type.STRING
+                        ? object(of(schema.valueSchema()))
+                        : pairs(of(schema.keySchema()), of(schema.valueSchema()));
             case STRUCT -> struct(schema);
         };
     }
@@ -112,8 +130,11 @@ final class JsonValues {
 
     private static Writer struct(Schema schema) {
         Field[] fields = schema.fields().toArray(Field[]::new);
-        SerializableString[] names = Arrays.stream(fields).map(field -> new SerializedString(field.name())).toArray(SerializableString[]::new);
-        Writer[] writers = Arrays.stream(fields).map(field -> of(field.schema())).toArray(Writer[]::new);
+        SerializableString[] names = Arrays.stream(fields)
+                .map(field -> new SerializedString(field.name()))
+                .toArray(SerializableString[]::new);
+        Writer[] writers =
+                Arrays.stream(fields).map(field -> of(field.schema())).toArray(Writer[]::new);
         return (out, value) -> {
             out.writeStartObject();
             for (int i = 0; i < fields.length; i++) {

@@ -1,8 +1,8 @@
 package dev.silt.capture.message;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
 
 /** A message for a table's topic, with all of its headers. */
 @SuppressWarnings("ArrayRecordComponent") // Messages are passed on, and never compared.

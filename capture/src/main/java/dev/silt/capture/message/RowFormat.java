@@ -1,15 +1,5 @@
 package dev.silt.capture.message;
 
-import java.math.BigDecimal;
-import dev.silt.ingest.captured.CapturedSchema;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import dev.silt.spec.model.Mask;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import java.nio.charset.StandardCharsets;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.SerializedString;
@@ -17,16 +7,30 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hashing;
+import dev.silt.ingest.captured.CapturedSchema;
+import dev.silt.spec.model.Mask;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.json.JsonConverter;
+import org.jspecify.annotations.Nullable;
 
 /** How the rows of one table and schema are written, masks applied. One thread uses it. */
 public final class RowFormat {
     public static final String PLACEHOLDER = "__debezium_unavailable_value";
 
-    private record Column(Field field, SerializableString name, JsonValues.Writer writer) {}
+    private record Column(
+            Field field,
+            SerializableString name,
+            JsonValues.Writer writer,
+            @Nullable Object placeholder) {}
 
     private final Field[] fields;
     private final Column[] columns;
@@ -49,8 +53,15 @@ public final class RowFormat {
                 Mask.Action mask = masks.of(field.name()).orElse(null);
                 if (mask != Mask.Action.DROP) {
                     JsonValues.Writer plain = JsonValues.of(field.schema());
-                    kept.put(field.name(), new Column(field, new SerializedString(field.name()), mask == null ? plain : hashing(plain, masks)));
-                    ObjectNode schema = converter.asJsonSchema(mask == null ? field.schema() : Schema.OPTIONAL_STRING_SCHEMA).deepCopy();
+                    Schema written = mask == null ? field.schema() : Schema.OPTIONAL_STRING_SCHEMA;
+                    kept.put(
+                            field.name(),
+                            new Column(
+                                    field,
+                                    new SerializedString(field.name()),
+                                    mask == null ? plain : hashing(plain, masks),
+                                    placeholderOf(written)));
+                    ObjectNode schema = converter.asJsonSchema(written).deepCopy();
                     schema.remove("default");
                     describedFields.add(schema.put("optional", true).put("field", field.name()));
                 }
@@ -83,7 +94,8 @@ public final class RowFormat {
         return keyColumns.length > 0;
     }
 
-    @Nullable Object @Nullable [] valuesOf(@Nullable Struct row) {
+    @Nullable
+    Object @Nullable [] valuesOf(@Nullable Struct row) {
         if (row == null) {
             return null;
         }
@@ -94,11 +106,13 @@ public final class RowFormat {
         return values;
     }
 
-    @Nullable Object[] withKey(@Nullable Object[] values, Struct key) {
+    @Nullable
+    Object[] withKey(@Nullable Object[] values, Struct key) {
         @Nullable Object[] changed = values.clone();
         for (Column column : keyColumns) {
             if (key.schema().field(column.field().name()) != null) {
-                changed[column.field().index()] = key.getWithoutDefault(column.field().name());
+                changed[column.field().index()] =
+                        key.getWithoutDefault(column.field().name());
             }
         }
         return changed;
@@ -124,7 +138,7 @@ public final class RowFormat {
         return ordinals;
     }
 
-    private static void write(JsonGenerator out, Column[] chosen, @Nullable Object @Nullable [] values) throws IOException {
+    private void write(JsonGenerator out, Column[] chosen, @Nullable Object @Nullable [] values) throws IOException {
         if (values == null) {
             out.writeNull();
             return;
@@ -132,26 +146,36 @@ public final class RowFormat {
         out.writeStartObject();
         for (Column column : chosen) {
             out.writeFieldName(column.name());
-            column.writer().write(out, values[column.field().index()]);
+            Object value = values[column.field().index()];
+            if (value == null || !isUnsent.test(value)) {
+                column.writer().write(out, value);
+            } else {
+                out.writeObject(column.placeholder());
+            }
         }
         out.writeEndObject();
     }
 
-    private JsonValues.Writer hashing(JsonValues.Writer plain, Masks masks) {
+    /** Debezium's, for the types that have one. A header names the unsent columns of every type. */
+    private static @Nullable Object placeholderOf(Schema schema) {
+        return switch (schema.type()) {
+            case STRING -> schema.name() != null && schema.name().startsWith("io.debezium.time") ? null : PLACEHOLDER;
+            case BYTES -> schema.name() == null ? PLACEHOLDER.getBytes(StandardCharsets.UTF_8) : null;
+            default -> null;
+        };
+    }
+
+    private static JsonValues.Writer hashing(JsonValues.Writer plain, Masks masks) {
         JsonBuffer buffer = new JsonBuffer();
         return new JsonValues.Writer() {
             @Override
-            public void write(JsonGenerator out, @Nullable Object value) throws IOException {
-                if (value == null) {
-                    out.writeNull();
-                } else {
-                    writeGiven(out, value);
-                }
+            public void writeText(JsonGenerator out, String text) throws IOException {
+                out.writeString(masks.hash(text));
             }
 
             @Override
             public void writeGiven(JsonGenerator out, Object value) throws IOException {
-                out.writeString(isUnsent.test(value) ? PLACEHOLDER : masks.hash(textOf(value)));
+                writeText(out, textOf(value));
             }
 
             /** A number's text does not depend on its column's scale. */
@@ -159,7 +183,7 @@ public final class RowFormat {
                 if (value instanceof BigDecimal number) {
                     return number.stripTrailingZeros().toPlainString();
                 }
-                return value instanceof String text ? text : new String(buffer.write(out -> plain.write(out, value)), StandardCharsets.UTF_8);
+                return new String(buffer.write(out -> plain.write(out, value)), StandardCharsets.UTF_8);
             }
         };
     }

@@ -1,11 +1,11 @@
 package dev.silt.capture.message;
 
-import java.io.IOException;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.charset.StandardCharsets;
-import java.io.UncheckedIOException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 
 /** The JSON in capture's own topics. Whole numbers are read as longs, as connectors expect of their offsets. */
 public final class StoredJson {

@@ -1,36 +1,37 @@
 package dev.silt.capture.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.silt.capture.Capture;
 import dev.silt.capture.CaptureListener;
 import dev.silt.capture.CaptureStatus;
+import dev.silt.capture.message.JsonBuffer;
 import dev.silt.capture.store.CaptureTopics;
+import dev.silt.capture.store.Outbox;
+import dev.silt.capture.store.StateTopic;
+import dev.silt.capture.store.TableRecord;
+import dev.silt.core.change.Cursor;
+import dev.silt.core.change.TableName;
+import dev.silt.core.error.UserError;
+import dev.silt.ingest.kafka.KafkaCluster;
+import dev.silt.spec.model.DatabaseSource;
+import dev.silt.spec.model.StartFrom;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
-import dev.silt.core.change.Cursor;
-import dev.silt.spec.model.DatabaseSource;
-import java.time.Duration;
-import java.time.Instant;
-import dev.silt.capture.message.JsonBuffer;
-import dev.silt.ingest.kafka.KafkaCluster;
-import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.silt.capture.store.Outbox;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import java.util.Set;
-import dev.silt.spec.model.StartFrom;
-import dev.silt.capture.store.StateTopic;
-import dev.silt.core.change.TableName;
-import dev.silt.capture.store.TableRecord;
-import java.util.concurrent.TimeUnit;
-import java.util.UUID;
-import dev.silt.core.error.UserError;
-import static java.util.Objects.requireNonNull;
-import org.apache.kafka.common.KafkaException;
 
 /** Keeps one source captured, with one session after another. */
 public final class CaptureRun implements Capture {
@@ -51,9 +52,11 @@ public final class CaptureRun implements Capture {
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private final CaptureTopics topics;
     private boolean hasOwned;
-    private boolean replaced; private boolean seemsToRun;
+    private boolean replaced;
+    private boolean seemsToRun;
 
-    public CaptureRun(DatabaseSource source, KafkaCluster cluster, Path scratch, boolean once, CaptureListener listener) {
+    public CaptureRun(
+            DatabaseSource source, KafkaCluster cluster, Path scratch, boolean once, CaptureListener listener) {
         this.source = source;
         this.cluster = cluster;
         this.scratch = scratch;
@@ -67,9 +70,13 @@ public final class CaptureRun implements Capture {
 
     private void run() {
         try {
-            keepCapturing(); signOff(); } catch (InterruptedException | RuntimeException | Error fault) {
+            keepCapturing();
+            signOff();
+        } catch (InterruptedException | RuntimeException | Error fault) {
             LOG.error("The capture of source {} has stopped", source.name(), fault);
-            reports.failed(new UserError("The capture of source " + source.name() + " has stopped: " + fault, "Nothing is lost. Start Silt again."));
+            reports.failed(new UserError(
+                    "The capture of source " + source.name() + " has stopped: " + fault,
+                    "Nothing is lost. Start Silt again."));
         } finally {
             ended.complete(null);
         }
@@ -80,12 +87,15 @@ public final class CaptureRun implements Capture {
         String lastWarning = "";
         while (stop.getCount() > 0) {
             CaptureStatus before = reports.status();
-            Throwable failure = attempt(this::runSession); seemsToRun = hasOwned && failure != null && !Outages.isOfKafka(failure);
+            Throwable failure = attempt(this::runSession);
+            seemsToRun = hasOwned && failure != null && !Outages.isOfKafka(failure);
             if (failure == null) {
                 return;
             }
             CaptureStatus after = reports.status();
-            if (failingSince == null || after.changes() > before.changes() || (!once && !Objects.equals(after.lastCommit(), before.lastCommit()))) {
+            if (failingSince == null
+                    || after.changes() > before.changes()
+                    || (!once && !Objects.equals(after.lastCommit(), before.lastCommit()))) {
                 failingSince = Instant.now();
             }
             boolean lasting = failingSince.plus(PATIENCE).isBefore(Instant.now());
@@ -127,7 +137,8 @@ public final class CaptureRun implements Capture {
                 try (Outbox outbox = new Outbox(cluster, topics.names())) {
                     topics.awaitVisible(List.of(topics.names().state()));
                     work.run(state, outbox, new Place(state.readToEnd(), outbox, owner));
-                } }
+                }
+            }
             return null;
         } catch (CompletionException ofHelper) {
             return requireNonNull(ofHelper.getCause());
@@ -138,16 +149,20 @@ public final class CaptureRun implements Capture {
 
     /** Opening an outbox would fence the newer process in turn. */
     private void requireNotReplaced(StateTopic state) {
-        if (hasOwned && !Set.of(owner, "").contains(state.readToEnd().checkpoint().owner())) {
+        if (hasOwned
+                && !Set.of(owner, "").contains(state.readToEnd().checkpoint().owner())) {
             replaced = true;
-            throw new UserError("Another Silt has taken over the capture of source " + source.name(), "Run one at a time, or give each pipeline its own name.");
+            throw new UserError(
+                    "Another Silt has taken over the capture of source " + source.name(),
+                    "Run one at a time, or give each pipeline its own name.");
         }
     }
 
     private void runSession(StateTopic state, Outbox outbox, Place place) throws SQLException, InterruptedException {
         place.commit(true);
         hasOwned = true;
-        try (Session session = new Session(new Parts(source, new Loop(), outbox, topics, place, reports, new JsonBuffer(), scratch), state)) {
+        try (Session session = new Session(
+                new Parts(source, new Loop(), outbox, topics, place, reports, new JsonBuffer(), scratch), state)) {
             session.run(once, () -> stop.getCount() == 0);
         }
     }
@@ -166,7 +181,9 @@ public final class CaptureRun implements Capture {
         if (snapshot.offset() >= start && (committed.isEmpty() || snapshot.sweeps())) {
             return new StartFrom.Snapshot(snapshot.offset());
         }
-        throw new UserError("The topic " + record.topic() + " no longer holds all the changes to " + table + " that its table lacks",
+        throw new UserError(
+                "The topic " + record.topic() + " no longer holds all the changes to " + table
+                        + " that its table lacks",
                 "Run 'silt resync' with --tables and its name, which snapshots it again and keeps its history.");
     }
 
@@ -183,7 +200,8 @@ public final class CaptureRun implements Capture {
 
     @Override
     public CompletableFuture<StartFrom> startAfresh(TableName table) {
-        return CompletableFuture.completedFuture(new StartFrom.Snapshot(requireNonNull(reports.lastFound(table).snapshot()).offset()));
+        return CompletableFuture.completedFuture(new StartFrom.Snapshot(
+                requireNonNull(reports.lastFound(table).snapshot()).offset()));
     }
 
     @Override

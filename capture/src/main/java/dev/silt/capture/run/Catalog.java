@@ -1,16 +1,17 @@
 package dev.silt.capture.run;
 
-import dev.silt.spec.model.Mask;
 import dev.silt.capture.database.Database;
-import dev.silt.spec.model.DatabaseSource;
-import java.util.List;
-import java.util.Map;
-import dev.silt.capture.message.Masks;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
 import dev.silt.capture.database.SourceTable;
+import dev.silt.capture.message.Masks;
 import dev.silt.core.change.TableName;
 import dev.silt.core.error.UserError;
+import dev.silt.spec.model.DatabaseSource;
+import dev.silt.spec.model.Mask;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** The chosen tables of a database with all that obstructs them, and the log's choice kept equal to the rest. */
 final class Catalog {
     private final DatabaseSource source;
@@ -34,7 +35,8 @@ final class Catalog {
     List<SourceTable> readAndPublish() throws SQLException {
         List<SourceTable> tables = read();
         while (!signatureOf(tables).equals(published) || !refused.isEmpty()) {
-            refused = database.publish(tables.stream().filter(table -> table.obstacle() == null).toList());
+            refused = database.publish(
+                    tables.stream().filter(table -> table.obstacle() == null).toList());
             List<List<Object>> asked = signatureOf(tables);
             published = asked;
             tables = read();
@@ -42,7 +44,9 @@ final class Catalog {
                 break;
             }
         }
-        return tables.stream().map(table -> refused.containsKey(table.name()) ? table.obstructedBy(refused.get(table.name())) : table).toList();
+        return tables.stream()
+                .map(table -> refused.containsKey(table.name()) ? table.obstructedBy(refused.get(table.name())) : table)
+                .toList();
     }
 
     List<UserError> strayMasks(List<SourceTable> tables) {
@@ -56,7 +60,8 @@ final class Catalog {
     }
 
     private UserError stray(Mask mask, String consequence) {
-        return new UserError(mask.location() + ": the mask " + mask + " matches no table of source " + source.name() + consequence,
+        return new UserError(
+                mask.location() + ": the mask " + mask + " matches no table of source " + source.name() + consequence,
                 "Correct its table's name, whose case counts, or remove it.");
     }
 
@@ -64,21 +69,29 @@ final class Catalog {
     List<UserError> missingTables(List<SourceTable> tables) {
         return source.tables().included().stream()
                 .filter(pattern -> tables.stream().noneMatch(table -> pattern.matches(table.name())))
-                .map(pattern -> new UserError(source.locations().of("tables") + ": " + pattern + " matches no table of source " + source.name(),
+                .map(pattern -> new UserError(
+                        source.locations().of("tables") + ": " + pattern + " matches no table of source "
+                                + source.name(),
                         "Correct the name, whose case counts, or let Silt's user see the table."))
                 .toList();
     }
 
     private static List<List<Object>> signatureOf(List<SourceTable> tables) {
-        return tables.stream().filter(table -> table.obstacle() == null).map(table -> List.<Object>of(table.name(), table.identity())).toList();
+        return tables.stream()
+                .filter(table -> table.obstacle() == null)
+                .map(table -> List.<Object>of(table.name(), table.identity()))
+                .toList();
     }
 
     /** A mask whose table is misspelled or was renamed stops the tables that it may have been meant for. */
-    private SourceTable withMasksChecked(SourceTable table, List<Mask> strays) { try {
+    private SourceTable withMasksChecked(SourceTable table, List<Mask> strays) {
+        try {
             Masks masks = new Masks(source, table.name());
             masks.check(table.columnNames(), table.keyColumns());
             for (Mask mask : strays) {
-                if (table.columnNames().stream().anyMatch(column -> mask.matchesColumn(column) && masks.of(column).isEmpty())) {
+                if (table.columnNames().stream()
+                        .anyMatch(column ->
+                                mask.matchesColumn(column) && masks.of(column).isEmpty())) {
                     throw stray(mask, ", and " + table.name() + " has such a column without a mask");
                 }
             }

@@ -1,40 +1,41 @@
 package dev.silt.capture.run;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.silt.capture.database.Bookmark;
-import dev.silt.capture.store.Checkpoint;
-import dev.silt.spec.model.Connector;
-import java.time.Duration;
-import dev.silt.capture.message.Envelopes;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.List;
-import dev.silt.capture.database.LogPoint;
-import dev.silt.capture.engine.LogStream;
-import java.util.Map;
-import dev.silt.capture.message.Message;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.silt.ingest.captured.Order;
-import java.nio.file.Path;
-import dev.silt.capture.message.RowFormat;
-import java.util.Set;
-import dev.silt.capture.database.SourceTable;
-import java.nio.charset.StandardCharsets;
-import dev.silt.capture.store.StateTopic;
-import dev.silt.capture.message.StoredJson;
-import dev.silt.core.change.TableName;
-import dev.silt.capture.store.TableRecord;
-import java.util.concurrent.TimeUnit;
-import dev.silt.core.error.UserError;
 import static java.util.Objects.requireNonNull;
+
+import dev.silt.capture.database.Bookmark;
+import dev.silt.capture.database.LogPoint;
+import dev.silt.capture.database.SourceTable;
+import dev.silt.capture.engine.LogStream;
+import dev.silt.capture.message.Envelopes;
+import dev.silt.capture.message.Message;
+import dev.silt.capture.message.RowFormat;
+import dev.silt.capture.message.StoredJson;
+import dev.silt.capture.store.Checkpoint;
+import dev.silt.capture.store.StateTopic;
+import dev.silt.capture.store.TableRecord;
+import dev.silt.core.change.TableName;
+import dev.silt.core.error.UserError;
+import dev.silt.ingest.captured.Order;
+import dev.silt.spec.model.Connector;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Captures through a connector that is named by its class. It takes its own snapshots, and its records reveal the tables. */
 final class ConnectorDriver implements Driver {
@@ -63,8 +64,10 @@ final class ConnectorDriver implements Driver {
     }
 
     static boolean isPlaceholder(Object value) {
-        return value.equals(RowFormat.PLACEHOLDER) || value.equals(StandardCharsets.UTF_8.encode(RowFormat.PLACEHOLDER))
-                || (value instanceof byte[] bytes && Arrays.equals(bytes, RowFormat.PLACEHOLDER.getBytes(StandardCharsets.UTF_8)));
+        return value.equals(RowFormat.PLACEHOLDER)
+                || value.equals(StandardCharsets.UTF_8.encode(RowFormat.PLACEHOLDER))
+                || (value instanceof byte[] bytes
+                        && Arrays.equals(bytes, RowFormat.PLACEHOLDER.getBytes(StandardCharsets.UTF_8)));
     }
 
     static ClassLoader classesOf(Connector.ByClass connector) {
@@ -77,7 +80,8 @@ final class ConnectorDriver implements Driver {
             classes.loadClass(connector.className());
             return classes;
         } catch (MalformedURLException | ClassNotFoundException | LinkageError missing) {
-            throw new UserError("The connector " + connector.className() + " cannot be loaded: " + missing,
+            throw new UserError(
+                    "The connector " + connector.className() + " cannot be loaded: " + missing,
                     "List its jar and its JDBC driver's under jars, for the same version of Debezium as Silt's.");
         }
     }
@@ -93,11 +97,13 @@ final class ConnectorDriver implements Driver {
             parts.place().beginEpoch(new Bookmark(connector.className(), Map.of()));
         }
         parts.place().commit(true);
-        Map<String, String> properties = new HashMap<>(Map.of("bigint.unsigned.handling.mode", "precise", "interval.handling.mode", "string"));
+        Map<String, String> properties =
+                new HashMap<>(Map.of("bigint.unsigned.handling.mode", "precise", "interval.handling.mode", "string"));
         properties.putAll(parts.source().properties());
         properties.put("connector.class", connector.className());
         properties.put("topic.prefix", parts.source().topicPrefix());
-        stream = new LogStream(properties, classes, parts.place(), batch -> parts.loop().post(() -> take(batch)));
+        stream = new LogStream(
+                properties, classes, parts.place(), batch -> parts.loop().post(() -> take(batch)));
         stream.ended().whenComplete((nothing, failure) -> parts.loop().fail(Outages.ofConnector(failure)));
         parts.loop().spawn("silt-requests", () -> {
             do {
@@ -110,7 +116,9 @@ final class ConnectorDriver implements Driver {
     private void take(List<SourceRecord> batch) throws InterruptedException {
         for (SourceRecord record : batch) {
             Struct source = Changes.sourceOf(record);
-            boolean snapshotRow = source != null && !streaming && ((Struct) record.value()).getString("op").equals("r");
+            boolean snapshotRow = source != null
+                    && !streaming
+                    && ((Struct) record.value()).getString("op").equals("r");
             if (!streaming && !snapshotRow && !Place.isInSnapshot(record)) {
                 endSnapshot();
             }
@@ -124,22 +132,33 @@ final class ConnectorDriver implements Driver {
                 lastRecords.put(record.sourcePartition(), record);
             }
         }
-        lastRecords.forEach((partition, record) -> parts.place().moveTo(StoredJson.text(partition), new HashMap<>(record.sourceOffset())));
+        lastRecords.forEach((partition, record) ->
+                parts.place().moveTo(StoredJson.text(partition), new HashMap<>(record.sourceOffset())));
     }
 
     private void take(SourceRecord record, Struct source, boolean snapshotRow) throws InterruptedException {
         long micros = Changes.commitMicros(source);
         TableFeed feed = feedOf(record, Changes.tableOf(source));
         if (snapshotRow) {
-            snapshot = snapshot == null ? new Order(parts.place().epoch(), parts.place().nextNumber() + 1, 0, micros) : snapshot;
+            snapshot = snapshot == null
+                    ? new Order(parts.place().epoch(), parts.place().nextNumber() + 1, 0, micros)
+                    : snapshot;
             copy(feed, record, snapshot);
             return;
         }
         passedStart |= micros >= startMicros;
-        List<Object> names = TRANSACTION_FIELDS.stream().map(name -> Changes.valueOf(source, name)).filter(Objects::nonNull).toList();
-        LogPoint point = names.isEmpty() ? new LogPoint(-1, parts.place().nextNumber()) : new LogPoint(micros, names.hashCode());
+        List<Object> names = TRANSACTION_FIELDS.stream()
+                .map(name -> Changes.valueOf(source, name))
+                .filter(Objects::nonNull)
+                .toList();
+        LogPoint point =
+                names.isEmpty() ? new LogPoint(-1, parts.place().nextNumber()) : new LogPoint(micros, names.hashCode());
         Checkpoint.Transaction transaction = parts.place().transactionAt(point);
-        Order order = new Order(parts.place().epoch(), transaction.number(), transaction.counts().merge(feed.record().topic(), 1L, Long::sum), micros);
+        Order order = new Order(
+                parts.place().epoch(),
+                transaction.number(),
+                transaction.counts().merge(feed.record().topic(), 1L, Long::sum),
+                micros);
         if (feed.record().snapshot() == null && feed.wantsSnapshot() && begin(feed, record, order.at(0))) {
             feed.endSnapshot(order.at(0), TableRecord.Need.NONE);
         } else if (feed.wantsSnapshot()) {
@@ -167,7 +186,9 @@ final class ConnectorDriver implements Driver {
         try {
             Envelopes envelopes = feed.envelopesOf(record);
             String topic = feed.record().topic();
-            feed.update(feed.record().withTopicId(requireNonNull(parts.topics().createForTables(List.of(topic)).get(topic))));
+            feed.update(feed.record()
+                    .withTopicId(requireNonNull(
+                            parts.topics().createForTables(List.of(topic)).get(topic))));
             feed.beginSnapshot(envelopes, order);
             return true;
         } catch (UserError unfit) {
@@ -188,7 +209,9 @@ final class ConnectorDriver implements Driver {
             } else if (last != null && snapshot != null && feed.wantsSnapshot()) {
                 feed.endSnapshot(snapshot, TableRecord.Need.NONE);
             } else if (feed.record().need().wasRequested()) {
-                feed.stop(new UserError("The connector of source " + parts.source().name() + " took no snapshot", "Let its snapshot.mode allow one, and run 'silt resync' again."));
+                feed.stop(new UserError(
+                        "The connector of source " + parts.source().name() + " took no snapshot",
+                        "Let its snapshot.mode allow one, and run 'silt resync' again."));
             }
         }
     }
@@ -201,11 +224,22 @@ final class ConnectorDriver implements Driver {
         }
         Schema row = record.valueSchema().field("after").schema();
         if (row.type() != Schema.Type.STRUCT) {
-            throw new UserError("The connector of source " + parts.source().name() + " sends documents, and not rows", "Silt replicates only tables that have columns.");
+            throw new UserError(
+                    "The connector of source " + parts.source().name() + " sends documents, and not rows",
+                    "Silt replicates only tables that have columns.");
         }
         List<String> columns = RowFormat.namesOf(row);
-        List<String> key = record.keySchema() != null ? RowFormat.namesOf(record.keySchema()) : feed == null ? List.of() : feed.record().definition().key();
-        var definition = new TableRecord.Definition("", columns.stream().map(name -> new SourceTable.Column(name, "", true)).toList(), key, Set.of(), "");
+        List<String> key = record.keySchema() != null
+                ? RowFormat.namesOf(record.keySchema())
+                : feed == null ? List.of() : feed.record().definition().key();
+        var definition = new TableRecord.Definition(
+                "",
+                columns.stream()
+                        .map(name -> new SourceTable.Column(name, "", true))
+                        .toList(),
+                key,
+                Set.of(),
+                "");
         feed = feed == null ? feeds.add(table, definition) : feed;
         schemas.put(feed, record.valueSchema());
         try {

@@ -1,25 +1,25 @@
 package dev.silt.capture.run;
 
-import java.util.stream.Stream;
 import dev.silt.capture.database.Bookmark;
-import java.util.concurrent.CompletableFuture;
 import dev.silt.capture.database.Database;
+import dev.silt.capture.database.SourceTable;
+import dev.silt.capture.engine.LogStream;
+import dev.silt.capture.store.StateTopic;
+import dev.silt.capture.store.TableRecord;
+import dev.silt.core.error.UserError;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
-import dev.silt.capture.engine.LogStream;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.sql.SQLException;
-import dev.silt.capture.database.SourceTable;
-import dev.silt.capture.store.StateTopic;
-import java.util.function.Supplier;
-import dev.silt.capture.store.TableRecord;
-import dev.silt.core.error.UserError;
-import org.apache.kafka.connect.source.SourceRecord;
 
 /** Captures a built-in database: Debezium streams, one thread watches the catalog, and another takes snapshots. */
 final class DatabaseDriver implements Driver {
@@ -53,7 +53,7 @@ final class DatabaseDriver implements Driver {
     public void start(StateTopic state) throws SQLException {
         Map<String, StateTopic.Request> requests = state.requests();
         Outages.requireNone(database.check());
-        
+
         boolean startsOver = !parts.place().hasOffsets() || hasLostPlace(requests);
         List<SourceTable> tables = catalog.readAndPublish();
         if (startsOver) {
@@ -61,7 +61,9 @@ final class DatabaseDriver implements Driver {
             feeds.chosen().forEach(feed -> feed.need(TableRecord.Need::withGap));
         }
         definitions.reconcile(tables, requests);
-        Stream.concat(catalog.missingTables(tables).stream(), catalog.strayMasks(tables).stream()).forEach(unmatched -> parts.reports().warnOnce(String.valueOf(unmatched.getMessage()))); if (tables.isEmpty()) {
+        Stream.concat(catalog.missingTables(tables).stream(), catalog.strayMasks(tables).stream())
+                .forEach(unmatched -> parts.reports().warnOnce(String.valueOf(unmatched.getMessage())));
+        if (tables.isEmpty()) {
             parts.reports().warnOnce("Source " + parts.source().name() + " has none of the chosen tables so far");
         }
         parts.place().commit(true);
@@ -69,7 +71,11 @@ final class DatabaseDriver implements Driver {
         Map<String, String> properties = new HashMap<>(database.connectorProperties());
         properties.putAll(parts.source().properties());
         properties.put("topic.prefix", parts.source().topicPrefix());
-        stream = new LogStream(properties, getClass().getClassLoader(), parts.place(), batch -> parts.loop().post(() -> reader.take(batch)));
+        stream = new LogStream(
+                properties,
+                getClass().getClassLoader(),
+                parts.place(),
+                batch -> parts.loop().post(() -> reader.take(batch)));
         stream.ended().whenComplete((nothing, failure) -> parts.loop().fail(Outages.ofConnector(failure)));
         passedStart = reader.passing(database.mark());
         parts.loop().spawn("silt-catalog", () -> watch(state));
@@ -87,10 +93,18 @@ final class DatabaseDriver implements Driver {
         if (gap.isEmpty()) {
             return false;
         }
-        if (requests.isEmpty() && feeds.chosen().stream().noneMatch(feed -> feed.record().need().wasRequested())) {
-            throw new UserError(gap.get(), "Changes to source " + parts.source().name() + " may be missing. Run 'silt resync', which snapshots its tables again and keeps their history.");
+        if (requests.isEmpty()
+                && feeds.chosen().stream()
+                        .noneMatch(feed -> feed.record().need().wasRequested())) {
+            throw new UserError(
+                    gap.get(),
+                    "Changes to source " + parts.source().name()
+                            + " may be missing. Run 'silt resync', which snapshots its tables again and keeps their history.");
         }
-        LOG.warn("{} Every table of source {} is snapshotted again.", gap.get(), parts.source().name());
+        LOG.warn(
+                "{} Every table of source {} is snapshotted again.",
+                gap.get(),
+                parts.source().name());
         feeds.chosen().forEach(feed -> feed.need(TableRecord.Need::withRequest));
         return true;
     }
@@ -102,7 +116,7 @@ final class DatabaseDriver implements Driver {
                 Thread.sleep(WATCH_INTERVAL.toMillis());
                 Map<String, StateTopic.Request> requests = state.readToEnd().requests();
                 List<SourceTable> tables = watched.readAndPublish();
-                
+
                 own.heartbeat();
                 Bookmark bookmark = parts.loop().ask(() -> {
                     definitions.reconcile(tables, requests);

@@ -1,21 +1,22 @@
 package dev.silt.capture.run;
 
-import java.util.stream.Collectors;
+import dev.silt.capture.database.SourceTable;
+import dev.silt.capture.message.Masks;
+import dev.silt.capture.store.StateTopic;
+import dev.silt.capture.store.TableRecord;
+import dev.silt.core.change.TableName;
+import dev.silt.core.error.UserError;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import dev.silt.capture.message.Masks;
-import java.util.Set;
-import dev.silt.capture.database.SourceTable;
-import dev.silt.capture.store.StateTopic;
-import dev.silt.core.change.TableName;
-import dev.silt.capture.store.TableRecord;
-import java.util.TreeSet;
-import dev.silt.core.error.UserError;
+
 /** Compares the catalog with what is remembered of each table, and decides which stop and which need a snapshot. */
 final class Definitions {
     private static final Logger LOG = LoggerFactory.getLogger(Definitions.class);
@@ -70,11 +71,15 @@ final class Definitions {
         TableRecord record = feed.record();
         TableRecord.Definition last = record.definition();
         if (!last.identity().equals(GONE)) {
-            LOG.warn("{} is no longer in source {}. Its Delta table stays as it is.", record.name(), parts.source().name());
+            LOG.warn(
+                    "{} is no longer in source {}. Its Delta table stays as it is.",
+                    record.name(),
+                    parts.source().name());
         }
         feed.dropHold();
         parts.reports().needsNoSnapshot(record.name());
-        feed.update(record.with(new TableRecord.Definition(GONE, last.columns(), last.key(), last.formerColumns(), last.masks()))
+        feed.update(record.with(new TableRecord.Definition(
+                        GONE, last.columns(), last.key(), last.formerColumns(), last.masks()))
                 .with(record.need().leavesTopicWhole() ? TableRecord.Need.NONE : TableRecord.Need.GAP));
     }
 
@@ -102,7 +107,8 @@ final class Definitions {
         if (!next.masks().equals(last.masks())) {
             feed.dropHold();
             feed.need(TableRecord.Need::withGap);
-        } else if (!next.identity().equals(last.identity()) || (parts.source().backfill() && changesValues(last, next))) {
+        } else if (!next.identity().equals(last.identity())
+                || (parts.source().backfill() && changesValues(last, next))) {
             feed.need(TableRecord.Need::withBackfill);
         }
         feed.update(feed.record().with(next));
@@ -110,14 +116,20 @@ final class Definitions {
 
     /** A table without a key is a log, in which another snapshot would repeat the rows. */
     private static boolean changesValues(TableRecord.Definition last, TableRecord.Definition next) {
-        Map<String, String> encodings = last.columns().stream().collect(Collectors.toMap(SourceTable.Column::name, SourceTable.Column::encoding));
+        Map<String, String> encodings = last.columns().stream()
+                .collect(Collectors.toMap(SourceTable.Column::name, SourceTable.Column::encoding));
         boolean mayBeRenamed = !next.columnNames().containsAll(last.columnNames());
-        return !next.key().isEmpty() && next.columns().stream().anyMatch(column -> encodings.containsKey(column.name())
-                ? !column.encoding().equals(encodings.get(column.name()))
-                : !column.startsNull() || mayBeRenamed || last.formerColumns().contains(column.name()));
+        return !next.key().isEmpty()
+                && next.columns().stream()
+                        .anyMatch(column -> encodings.containsKey(column.name())
+                                ? !column.encoding().equals(encodings.get(column.name()))
+                                : !column.startsNull()
+                                        || mayBeRenamed
+                                        || last.formerColumns().contains(column.name()));
     }
 
     private static TableRecord.Definition definitionOf(SourceTable table, Masks masks, Set<String> former) {
-        return new TableRecord.Definition(table.identity(), table.columns(), table.keyColumns(), former, masks.fingerprint(table.columnNames()));
+        return new TableRecord.Definition(
+                table.identity(), table.columns(), table.keyColumns(), former, masks.fingerprint(table.columnNames()));
     }
 }

@@ -1,8 +1,7 @@
 package dev.silt.capture.run;
 
-import java.sql.SQLException;
 import dev.silt.capture.store.StateTopic;
-
+import java.sql.SQLException;
 
 /** Takes a database's changes into a session's feeds. Only the loop's thread calls it. */
 interface Driver extends AutoCloseable {

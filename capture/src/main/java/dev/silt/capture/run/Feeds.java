@@ -1,18 +1,19 @@
 package dev.silt.capture.run;
 
+import dev.silt.capture.store.StateTopic;
+import dev.silt.capture.store.TableRecord;
+import dev.silt.core.change.TableName;
+import dev.silt.core.error.UserError;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
 import java.util.Set;
-import dev.silt.capture.store.StateTopic;
-import dev.silt.core.change.TableName;
-import dev.silt.capture.store.TableRecord;
-import dev.silt.core.error.UserError;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /** The tables of a session. Only the loop's thread uses it. */
 final class Feeds {
     private final Parts parts;
@@ -39,15 +40,27 @@ final class Feeds {
 
     /** Those that the pipeline still chooses. */
     List<TableFeed> chosen() {
-        return feeds.values().stream().filter(feed -> parts.source().tables().includes(feed.record().name())).toList();
+        return feeds.values().stream()
+                .filter(feed -> parts.source().tables().includes(feed.record().name()))
+                .toList();
     }
 
     List<String> topics() {
-        return feeds.values().stream().map(TableFeed::record).filter(record -> record.snapshot() != null).map(TableRecord::topic).toList();
+        return feeds.values().stream()
+                .map(TableFeed::record)
+                .filter(record -> record.snapshot() != null)
+                .map(TableRecord::topic)
+                .toList();
     }
 
     TableFeed add(TableName table, TableRecord.Definition definition) {
-        String topic = parts.topics().names().of(table, feeds.values().stream().map(feed -> feed.record().topic()).toList());
+        String topic = parts.topics()
+                .names()
+                .of(
+                        table,
+                        feeds.values().stream()
+                                .map(feed -> feed.record().topic())
+                                .toList());
         TableRecord record = new TableRecord(table, topic, "", TableRecord.Need.GAP, definition, null);
         parts.outbox().store(record);
         TableFeed feed = new TableFeed(parts, record, isUnsent);
@@ -60,7 +73,8 @@ final class Feeds {
         Map<String, String> ids = parts.topics().idsOf(topics());
         for (TableFeed feed : chosen()) {
             TableRecord record = feed.record();
-            boolean requested = record.need().wasRequested() || requests.stream().anyMatch(request -> request.includes(record.name()));
+            boolean requested = record.need().wasRequested()
+                    || requests.stream().anyMatch(request -> request.includes(record.name()));
             if (record.snapshot() == null) {
                 continue;
             }
@@ -71,8 +85,11 @@ final class Feeds {
             } else if (requested) {
                 feed.need(TableRecord.Need::withGap);
             } else {
-                feed.stop(new UserError("The topic " + record.topic() + " was deleted, so changes to " + record.name() + " may be missing",
-                        "Run 'silt resync' with --tables and the table's name, which snapshots it again and keeps its history."));
+                feed.stop(
+                        new UserError(
+                                "The topic " + record.topic() + " was deleted, so changes to " + record.name()
+                                        + " may be missing",
+                                "Run 'silt resync' with --tables and the table's name, which snapshots it again and keeps its history."));
             }
         }
     }
@@ -83,7 +100,9 @@ final class Feeds {
         requests.forEach((key, request) -> {
             if (takenRequests.add(key)) {
                 parts.outbox().removeRequest(key);
-                chosen().stream().filter(feed -> request.includes(feed.record().name())).forEach(named::add);
+                chosen().stream()
+                        .filter(feed -> request.includes(feed.record().name()))
+                        .forEach(named::add);
             }
         });
         named.forEach(feed -> {

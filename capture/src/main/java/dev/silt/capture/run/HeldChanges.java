@@ -1,20 +1,20 @@
 package dev.silt.capture.run;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
 import dev.silt.capture.database.LogPoint;
 import dev.silt.capture.message.Message;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.function.Predicate;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
+import org.jspecify.annotations.Nullable;
 
 /** A queue of messages on disk. It need not outlast a crash, after which its table is snapshotted again. */
 final class HeldChanges implements AutoCloseable {

@@ -1,20 +1,21 @@
 package dev.silt.capture.run;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
 import dev.silt.capture.database.LogMark;
 import dev.silt.capture.database.LogPoint;
-import dev.silt.capture.message.Message;
-import org.jspecify.annotations.Nullable;
-import dev.silt.ingest.captured.Order;
-import java.util.function.Predicate;
 import dev.silt.capture.database.SourceTable;
+import dev.silt.capture.message.Message;
 import dev.silt.capture.store.TableRecord;
-import java.util.function.UnaryOperator;
+import dev.silt.ingest.captured.Order;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One attempt at a table's snapshot, during which its streamed changes wait. The topic gets those that the snapshot
  * covers, then its rows, then the rest, so that it stays in order. Only the loop's thread changes it.
@@ -84,7 +85,11 @@ final class Hold {
     }
 
     Order orderAt(Instant time) {
-        return new Order(parts.place().epoch(), lastCovered + 1, 0, java.time.temporal.ChronoUnit.MICROS.between(Instant.EPOCH, time));
+        return new Order(
+                parts.place().epoch(),
+                lastCovered + 1,
+                0,
+                java.time.temporal.ChronoUnit.MICROS.between(Instant.EPOCH, time));
     }
 
     void send(List<Message> rows) {
@@ -98,7 +103,9 @@ final class Hold {
     boolean releaseRest(LogMark snapshot, Order order) {
         boolean done = release(change -> true, change -> feed.send(change.message()));
         if (done && !over) {
-            feed.endSnapshot(order, rewrites.stream().allMatch(snapshot::covers) ? needAfterwards : needAfterwards.withBackfill());
+            feed.endSnapshot(
+                    order,
+                    rewrites.stream().allMatch(snapshot::covers) ? needAfterwards : needAfterwards.withBackfill());
         }
         return done;
     }

@@ -1,20 +1,20 @@
 package dev.silt.capture.run;
 
-import dev.silt.capture.store.Checkpoint;
-import java.util.concurrent.CompletableFuture;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
-import java.util.List;
 import dev.silt.capture.database.LogMark;
 import dev.silt.capture.database.LogPoint;
 import dev.silt.capture.database.LogRecords;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.silt.ingest.captured.Order;
+import dev.silt.capture.store.Checkpoint;
 import dev.silt.core.change.TableName;
+import dev.silt.ingest.captured.Order;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a built-in connector's records. After a restart the connector sends its last transaction again, whole; the
@@ -86,11 +86,17 @@ final class LogReader {
             if (!known) {
                 transaction.counts().put(topic, index);
             }
-            feed.take(record, at, new Order(place.epoch(), transaction.number(), index, Changes.commitMicros(source)), known);
+            feed.take(
+                    record,
+                    at,
+                    new Order(place.epoch(), transaction.number(), index, Changes.commitMicros(source)),
+                    known);
         }
     }
 
     private void completeMarks(SourceRecord record) {
-        awaited.entrySet().removeIf(wait -> wait.getKey().isPassedBy(record) && wait.getValue().complete(null));
+        awaited.entrySet()
+                .removeIf(wait ->
+                        wait.getKey().isPassedBy(record) && wait.getValue().complete(null));
     }
 }

@@ -1,14 +1,14 @@
 package dev.silt.capture.run;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.List;
 import java.sql.SQLException;
-import java.util.concurrent.TimeUnit;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 
 /** The work that other threads hand to the one that owns a session's state. A full queue slows them down. */
 final class Loop implements AutoCloseable {
@@ -48,13 +48,15 @@ final class Loop implements AutoCloseable {
 
     /** Runs on a thread of its own, until it fails or the loop is closed. */
     void spawn(String name, Task work) {
-        Thread thread = new Thread(() -> {
-            try {
-                work.run();
-            } catch (InterruptedException | SQLException | RuntimeException | Error cause) {
-                fail(cause);
-            }
-        }, name);
+        Thread thread = new Thread(
+                () -> {
+                    try {
+                        work.run();
+                    } catch (InterruptedException | SQLException | RuntimeException | Error cause) {
+                        fail(cause);
+                    }
+                },
+                name);
         thread.setDaemon(true);
         helpers.add(thread);
         thread.start();

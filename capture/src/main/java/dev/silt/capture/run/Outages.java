@@ -1,20 +1,19 @@
 package dev.silt.capture.run;
 
-import java.util.stream.Collectors;
+import com.google.common.base.Throwables;
+import dev.silt.core.error.UserError;
+import dev.silt.ingest.kafka.KafkaCluster;
 import dev.silt.spec.model.Connector;
 import dev.silt.spec.model.DatabaseSource;
-import dev.silt.ingest.kafka.KafkaCluster;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.silt.core.error.UserError;
-import com.google.common.base.Throwables;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthorizationException;
-
 import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
 
 /** Puts what ended a session into words that are free of secrets and of rows' values. */
 public final class Outages {
@@ -32,7 +31,9 @@ public final class Outages {
             throw problems.get(0);
         }
         if (!problems.isEmpty()) {
-            throw new UserError(problems.stream().map(UserError::getMessage).collect(Collectors.joining("\n")), "'silt validate --connect' lists these again.");
+            throw new UserError(
+                    problems.stream().map(UserError::getMessage).collect(Collectors.joining("\n")),
+                    "'silt validate --connect' lists these again.");
         }
     }
 
@@ -40,22 +41,37 @@ public final class Outages {
         return new ConnectException("Debezium has stopped", failure);
     }
 
-    static boolean isOfKafka(Throwable failure) { return failure instanceof KafkaException && !(failure instanceof ConnectException); }
+    static boolean isOfKafka(Throwable failure) {
+        return failure instanceof KafkaException && !(failure instanceof ConnectException);
+    }
 
-/** For anything but a {@link UserError}. */
+    /** For anything but a {@link UserError}. */
     public static UserError explain(Throwable failure, DatabaseSource source, KafkaCluster cluster) {
-        if (isOfKafka(failure)) { UserError explained = cluster.settings().explain((KafkaException) failure);
+        if (isOfKafka(failure)) {
+            UserError explained = cluster.settings().explain((KafkaException) failure);
             return Throwables.getCausalChain(failure).stream().anyMatch(AuthorizationException.class::isInstance)
-                    ? new UserError("Kafka denies access to the capture of source " + source.name() + ": " + Throwables.getRootCause(failure).getMessage(),
-                            "Grant Silt's user all rights on the topics, and Write and Describe on the transactional id, that begin with " + source.topicPrefix() + ".")
+                    ? new UserError(
+                            "Kafka denies access to the capture of source " + source.name() + ": "
+                                    + Throwables.getRootCause(failure).getMessage(),
+                            "Grant Silt's user all rights on the topics, and Write and Describe on the transactional id, that begin with "
+                                    + source.topicPrefix() + ".")
                     : explained;
         }
-        return ofDatabase(failure, source); } public static UserError ofDatabase(Throwable failure, DatabaseSource source) { Throwable root = Throwables.getRootCause(failure);
-        String detail = Objects.toString(root.getMessage(), root.toString()).lines().findFirst().orElse("");
+        return ofDatabase(failure, source);
+    }
+
+    public static UserError ofDatabase(Throwable failure, DatabaseSource source) {
+        Throwable root = Throwables.getRootCause(failure);
+        String detail = Objects.toString(root.getMessage(), root.toString())
+                .lines()
+                .findFirst()
+                .orElse("");
         for (String secret : secretsOf(source)) {
             detail = detail.replace(secret, "***");
         }
-        return new UserError("Source " + source.name() + " cannot be read: " + detail.substring(0, Math.min(detail.length(), LONGEST_DETAIL)),
+        return new UserError(
+                "Source " + source.name() + " cannot be read: "
+                        + detail.substring(0, Math.min(detail.length(), LONGEST_DETAIL)),
                 "Check that the database is running; 'silt validate --connect' checks its settings.");
     }
 
@@ -64,6 +80,8 @@ public final class Outages {
                 .filter(property -> property.getKey().matches("(?i).*(password|secret|token|jaas).*"))
                 .map(Map.Entry::getValue);
         String password = source.connector() instanceof Connector.BuiltIn address ? address.password() : "";
-        return Stream.concat(given, Stream.of(password, source.maskSalt())).filter(secret -> !secret.isEmpty()).toList();
+        return Stream.concat(given, Stream.of(password, source.maskSalt()))
+                .filter(secret -> !secret.isEmpty())
+                .toList();
     }
 }

@@ -1,22 +1,22 @@
 package dev.silt.capture.run;
 
-import java.util.ArrayList;
 import dev.silt.capture.database.Bookmark;
-import dev.silt.capture.store.Checkpoint;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.silt.capture.database.LogPoint;
 import dev.silt.capture.engine.ConnectorMemory;
+import dev.silt.capture.message.StoredJson;
+import dev.silt.capture.store.Checkpoint;
+import dev.silt.capture.store.Outbox;
+import dev.silt.capture.store.StateTopic;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
-import dev.silt.capture.database.LogPoint;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.silt.capture.store.Outbox;
 import java.util.Set;
-import dev.silt.capture.store.StateTopic;
-import dev.silt.capture.message.StoredJson;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Where a session stands in the log, and the numbers that it gives to transactions. */
 final class Place implements ConnectorMemory {
@@ -108,7 +108,16 @@ final class Place implements ConnectorMemory {
             outbox.storeHistory(historyStored, history.get(historyStored));
             historyStored++;
         }
-        outbox.commit(new Checkpoint(Checkpoint.FORMAT, owner, running, System.currentTimeMillis(), epoch, server, offsets, lastNumber, transaction));
+        outbox.commit(new Checkpoint(
+                Checkpoint.FORMAT,
+                owner,
+                running,
+                System.currentTimeMillis(),
+                epoch,
+                server,
+                offsets,
+                lastNumber,
+                transaction));
     }
 
     @Override

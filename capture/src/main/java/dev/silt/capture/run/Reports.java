@@ -1,29 +1,31 @@
 package dev.silt.capture.run;
 
-import java.util.concurrent.atomic.AtomicLong;
+import static java.util.Objects.requireNonNull;
+
 import dev.silt.capture.CaptureListener;
 import dev.silt.capture.CaptureStatus;
 import dev.silt.capture.CapturedTable;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.silt.spec.model.DatabaseSource;
-import dev.silt.spec.model.Format;
-import java.util.HashMap;
-import java.time.Instant;
-import dev.silt.spec.model.KafkaSource;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.silt.spec.model.SchemaStore;
-import java.util.Set;
-import dev.silt.spec.model.TableChoice;
-import dev.silt.core.change.TableName;
 import dev.silt.capture.store.TableRecord;
 import dev.silt.capture.store.TopicNames;
+import dev.silt.core.change.TableName;
 import dev.silt.core.error.UserError;
-import static java.util.Objects.requireNonNull;
+import dev.silt.spec.model.DatabaseSource;
+import dev.silt.spec.model.Format;
+import dev.silt.spec.model.KafkaSource;
+import dev.silt.spec.model.SchemaStore;
+import dev.silt.spec.model.TableChoice;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** What a capture shows to the rest of the process. It outlasts sessions, and tells the listener nothing twice. */
 final class Reports {
     private static final Logger LOG = LoggerFactory.getLogger(Reports.class);
@@ -47,14 +49,22 @@ final class Reports {
     }
 
     static KafkaSource topicOf(DatabaseSource source, String topic) {
-        return new KafkaSource(source.name(), List.of(topic), null, Format.CAPTURED, null,
-                new SchemaStore.Topic(new TopicNames(source.topicPrefix()).schemas()), TableChoice.ALL, null);
+        return new KafkaSource(
+                source.name(),
+                List.of(topic),
+                null,
+                Format.CAPTURED,
+                null,
+                new SchemaStore.Topic(new TopicNames(source.topicPrefix()).schemas()),
+                TableChoice.ALL,
+                null);
     }
 
     void found(TableRecord table) {
         found.put(table.name(), table);
         stopped.remove(table.name());
-        listener.found(new CapturedTable(table.name(), topicOf(source, table.topic()), table.definition().key()));
+        listener.found(new CapturedTable(
+                table.name(), topicOf(source, table.topic()), table.definition().key()));
     }
 
     /** For a table of which nothing has been said, since the start or since all were said to have failed. */
@@ -86,7 +96,9 @@ final class Reports {
     void connected() {
         if (!failure.isEmpty()) {
             failure = "";
-            found.values().stream().filter(table -> !stopped.containsKey(table.name())).forEach(this::found);
+            found.values().stream()
+                    .filter(table -> !stopped.containsKey(table.name()))
+                    .forEach(this::found);
         }
         connected = true;
     }
@@ -127,6 +139,7 @@ final class Reports {
     }
 
     CaptureStatus status() {
-        return new CaptureStatus(connected, changes.get(), snapshotRows.get(), Map.copyOf(snapshotting), retainedBytes, lastCommit);
+        return new CaptureStatus(
+                connected, changes.get(), snapshotRows.get(), Map.copyOf(snapshotting), retainedBytes, lastCommit);
     }
 }

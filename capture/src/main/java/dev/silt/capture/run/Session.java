@@ -1,15 +1,16 @@
 package dev.silt.capture.run;
 
-import java.util.function.BooleanSupplier;
 import dev.silt.capture.Captures;
-import dev.silt.spec.model.Connector;
 import dev.silt.capture.database.Database;
+import dev.silt.capture.store.StateTopic;
+import dev.silt.spec.model.Connector;
 import dev.silt.spec.model.DatabaseSource;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.sql.SQLException;
-import dev.silt.capture.store.StateTopic;
+import java.util.function.BooleanSupplier;
+
 /** One connection of a capture to Kafka and to its database. Any failure ends it, and what was committed stands. */
 final class Session implements AutoCloseable {
     private static final Duration COMMIT_INTERVAL = Duration.ofMillis(100);
@@ -74,7 +75,9 @@ final class Session implements AutoCloseable {
                 if (Thread.interrupted()) {
                     return;
                 }
-                parts.reports().warnOnce("The topics of source " + parts.source().name() + " cannot be trimmed: " + failure.getMessage());
+                parts.reports()
+                        .warnOnce("The topics of source " + parts.source().name() + " cannot be trimmed: "
+                                + failure.getMessage());
             }
             Thread.sleep(TRIM_INTERVAL.toMillis());
         }

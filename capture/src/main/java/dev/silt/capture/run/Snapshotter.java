@@ -1,27 +1,27 @@
 package dev.silt.capture.run;
 
-import java.util.ArrayList;
+import com.fasterxml.jackson.core.SerializableString;
 import dev.silt.capture.database.Database;
-import java.time.Duration;
-import dev.silt.capture.message.Envelopes;
-import dev.silt.capture.message.JsonBuffer;
-import java.util.List;
 import dev.silt.capture.database.LogMark;
 import dev.silt.capture.database.LogPoint;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import dev.silt.capture.message.Message;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.silt.ingest.captured.Order;
-import java.sql.SQLException;
 import dev.silt.capture.database.Snapshot;
 import dev.silt.capture.database.SourceTable;
 import dev.silt.capture.database.TableMoved;
 import dev.silt.capture.database.TableRows;
+import dev.silt.capture.message.Envelopes;
+import dev.silt.capture.message.JsonBuffer;
+import dev.silt.capture.message.Message;
 import dev.silt.core.error.UserError;
-import com.fasterxml.jackson.core.SerializableString;
+import dev.silt.ingest.captured.Order;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Takes the snapshots that tables want, on a thread of its own, while the stream goes on. */
 final class Snapshotter {
@@ -47,14 +47,18 @@ final class Snapshotter {
 
     void run(Database database) throws SQLException, InterruptedException {
         while (true) {
-            List<String> topics = loop.ask(() -> definitions.wantingSnapshots().keySet().stream().map(feed -> feed.record().topic()).toList());
+            List<String> topics = loop.ask(() -> definitions.wantingSnapshots().keySet().stream()
+                    .map(feed -> feed.record().topic())
+                    .toList());
             if (!topics.isEmpty()) {
                 Map<String, String> topicIds = parts.topics().createForTables(topics);
                 Attempt attempt = loop.ask(() -> hold(topicIds));
                 if (!attempt.holds().isEmpty()) {
                     take(database, attempt);
                 }
-                loop.post(() -> attempt.holds().stream().filter(hold -> !hold.isOver()).forEach(hold -> hold.feed().dropHold()));
+                loop.post(() -> attempt.holds().stream()
+                        .filter(hold -> !hold.isOver())
+                        .forEach(hold -> hold.feed().dropHold()));
             }
             Thread.sleep(IDLE_PAUSE.toMillis());
         }
@@ -77,7 +81,8 @@ final class Snapshotter {
     }
 
     private void take(Database database, Attempt attempt) throws SQLException, InterruptedException {
-        try (Snapshot snapshot = database.snapshot(attempt.holds().stream().map(Hold::table).toList())) {
+        try (Snapshot snapshot =
+                database.snapshot(attempt.holds().stream().map(Hold::table).toList())) {
             open = snapshot;
             LogMark mark = snapshot.mark();
             // A database may log a transaction a moment before others can see it.
@@ -126,7 +131,8 @@ final class Snapshotter {
         repeat(() -> hold.releaseRest(mark, order));
     }
 
-    private void copyRows(TableRows rows, Envelopes envelopes, Order order, Hold hold) throws SQLException, InterruptedException {
+    private void copyRows(TableRows rows, Envelopes envelopes, Order order, Hold hold)
+            throws SQLException, InterruptedException {
         SerializableString source = envelopes.constant(rows.source());
         @Nullable Object[] values = new Object[envelopes.format().width()];
         long index = 0;

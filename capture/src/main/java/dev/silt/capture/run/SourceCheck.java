@@ -1,17 +1,18 @@
 package dev.silt.capture.run;
 
-import java.util.ArrayList;
 import dev.silt.capture.Captures;
-import dev.silt.spec.model.Connector;
 import dev.silt.capture.database.Database;
-import dev.silt.spec.model.DatabaseSource;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.sql.SQLException;
 import dev.silt.capture.database.SourceTable;
 import dev.silt.core.change.TableName;
 import dev.silt.core.error.UserError;
+import dev.silt.spec.model.Connector;
+import dev.silt.spec.model.DatabaseSource;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
 /** Looks at a database as a capture would, and changes nothing. */
 public final class SourceCheck {
     private SourceCheck() {}
@@ -34,7 +35,10 @@ public final class SourceCheck {
         } catch (UserError problem) {
             problems.add(problem);
         }
-        return new Captures.Findings(problems.stream().map(UserError::getMessage).distinct().toList(), warnings.stream().distinct().toList(), keys);
+        return new Captures.Findings(
+                problems.stream().map(UserError::getMessage).distinct().toList(),
+                warnings.stream().distinct().toList(),
+                keys);
     }
 
     private static List<SourceTable> tablesOf(DatabaseSource source, List<UserError> problems) throws SQLException {

@@ -1,25 +1,26 @@
 package dev.silt.capture.run;
 
-import dev.silt.capture.message.Envelopes;
-import java.util.List;
+import static java.util.Objects.requireNonNull;
+
 import dev.silt.capture.database.LogPoint;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import dev.silt.capture.database.SourceTable;
+import dev.silt.capture.message.Envelopes;
 import dev.silt.capture.message.Masks;
 import dev.silt.capture.message.Message;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.silt.ingest.captured.Order;
-import java.util.function.Predicate;
 import dev.silt.capture.message.RowFormat;
-import dev.silt.capture.database.SourceTable;
-import dev.silt.core.change.TableName;
 import dev.silt.capture.store.TableRecord;
-import java.util.function.UnaryOperator;
+import dev.silt.core.change.TableName;
 import dev.silt.core.error.UserError;
-import static java.util.Objects.requireNonNull;
+import dev.silt.ingest.captured.Order;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One table's way into its topic. Only the loop's thread uses it.
@@ -59,8 +60,6 @@ final class TableFeed {
     boolean wantsSnapshot() {
         return !stopped && record.need() != TableRecord.Need.NONE;
     }
-
-    
 
     void update(TableRecord changed) {
         if (!changed.equals(record)) {
@@ -120,7 +119,8 @@ final class TableFeed {
             Schema row = change.valueSchema().field("after").schema();
             List<String> columns = RowFormat.namesOf(row);
             masks.checkChange(record.definition().columnNames(), columns);
-            current = new Envelopes(record.name(), new RowFormat(row, keyAmong(columns, change), masks, isUnsent), parts.buffer());
+            current = new Envelopes(
+                    record.name(), new RowFormat(row, keyAmong(columns, change), masks, isUnsent), parts.buffer());
             parts.outbox().describe(current.format());
             envelopes = current;
             envelopeSchema = change.valueSchema();
@@ -134,7 +134,11 @@ final class TableFeed {
         if (columns.containsAll(key)) {
             return key;
         }
-        return change.keySchema() == null ? List.of() : RowFormat.namesOf(change.keySchema()).stream().filter(columns::contains).toList();
+        return change.keySchema() == null
+                ? List.of()
+                : RowFormat.namesOf(change.keySchema()).stream()
+                        .filter(columns::contains)
+                        .toList();
     }
 
     void send(Message message) {
@@ -161,14 +165,16 @@ final class TableFeed {
 
     void beginSnapshotAt(long offset, boolean sweeps, Order order) {
         TableRecord.Begun last = record.snapshot();
-        update(record.with(new TableRecord.Begun(offset, sweeps, last == null || last.firstAttempt() == null ? order : last.firstAttempt())));
+        update(record.with(new TableRecord.Begun(
+                offset, sweeps, last == null || last.firstAttempt() == null ? order : last.firstAttempt())));
     }
 
     void endSnapshot(Order order, TableRecord.Need need) {
         TableRecord.Begun begun = requireNonNull(record.snapshot());
         send(Envelopes.end(order, begun.sweeps() ? Objects.requireNonNullElse(begun.firstAttempt(), order) : null));
         dropHold();
-        update(record.with(new TableRecord.Begun(begun.offset(), begun.sweeps(), null)).with(need));
+        update(record.with(new TableRecord.Begun(begun.offset(), begun.sweeps(), null))
+                .with(need));
         TableName name = record.name();
         parts.outbox().afterCommit(() -> parts.reports().needsNoSnapshot(name));
         LOG.debug("The snapshot of {} has ended", name);

@@ -1,24 +1,23 @@
 package dev.silt.capture.store;
 
-import java.util.Collection;
-import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
+
+import dev.silt.capture.message.Message;
+import dev.silt.ingest.kafka.KafkaCluster;
 import dev.silt.spec.model.DatabaseSource;
 import java.time.Duration;
-import java.util.concurrent.Future;
-import java.util.HashMap;
 import java.time.Instant;
-import dev.silt.ingest.kafka.KafkaCluster;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.silt.capture.message.Message;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import static java.util.Objects.requireNonNull;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -26,8 +25,10 @@ import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
 
 /** Makes, trims and deletes the topics of one database source. Each has one partition, which keeps it in order. */
 public final class CaptureTopics implements AutoCloseable {
@@ -52,16 +53,24 @@ public final class CaptureTopics implements AutoCloseable {
 
     /** Small segments let compaction keep the state quick to read. */
     public void createOwn() throws InterruptedException {
-        create(List.of(names().state(), names().schemas()), Map.of("cleanup.policy", "compact", "segment.bytes", Integer.toString(2 << 20)));
+        create(
+                List.of(names().state(), names().schemas()),
+                Map.of("cleanup.policy", "compact", "segment.bytes", Integer.toString(2 << 20)));
     }
 
     /** Returns the id of each. Nothing expires by age, since a table may not have applied it. */
     public Map<String, String> createForTables(Collection<String> topics) throws InterruptedException {
-        return create(topics, Map.of(
-                "cleanup.policy", "delete",
-                "retention.ms", "-1",
-                "retention.bytes", Long.toString(source.topicBytes()),
-                "max.message.bytes", MAX_BATCH_BYTES));
+        return create(
+                topics,
+                Map.of(
+                        "cleanup.policy",
+                        "delete",
+                        "retention.ms",
+                        "-1",
+                        "retention.bytes",
+                        Long.toString(source.topicBytes()),
+                        "max.message.bytes",
+                        MAX_BATCH_BYTES));
     }
 
     /** Of those that exist. */
@@ -69,7 +78,9 @@ public final class CaptureTopics implements AutoCloseable {
         Map<String, String> ids = new HashMap<>();
         for (var described : admin.describeTopics(topics).topicNameValues().entrySet()) {
             try {
-                ids.put(described.getKey(), await(described.getValue()).topicId().toString());
+                ids.put(
+                        described.getKey(),
+                        await(described.getValue()).topicId().toString());
             } catch (UnknownTopicOrPartitionException missing) {
                 ids.remove(described.getKey());
             }
@@ -78,7 +89,8 @@ public final class CaptureTopics implements AutoCloseable {
     }
 
     public long startOf(String topic) throws InterruptedException {
-        return requireNonNull(offsets(List.of(topic), OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED).get(topic));
+        return requireNonNull(offsets(List.of(topic), OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED)
+                .get(topic));
     }
 
     /** A commit returns before its markers are written, and only they show its messages to readers. */
@@ -94,15 +106,26 @@ public final class CaptureTopics implements AutoCloseable {
     public void trim(Collection<String> topics, Instant now) throws InterruptedException {
         var applied = await(admin.listConsumerGroupOffsets(groupId).partitionsToOffsetAndMetadata());
         Map<TopicPartition, RecordsToDelete> cuts = new HashMap<>();
-        offsets(topics, OffsetSpec.forTimestamp(now.minus(KEPT_AFTER_USE).toEpochMilli()), IsolationLevel.READ_COMMITTED).forEach((topic, firstYoung) -> {
-            var reached = applied.get(new TopicPartition(topic, 0));
-            if (reached != null && firstYoung != 0) {
-                cuts.put(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(firstYoung < 0 ? reached.offset() : Math.min(firstYoung, reached.offset())));
-            }
-        });
+        offsets(
+                        topics,
+                        OffsetSpec.forTimestamp(now.minus(KEPT_AFTER_USE).toEpochMilli()),
+                        IsolationLevel.READ_COMMITTED)
+                .forEach((topic, firstYoung) -> {
+                    var reached = applied.get(new TopicPartition(topic, 0));
+                    if (reached != null && firstYoung != 0) {
+                        cuts.put(
+                                new TopicPartition(topic, 0),
+                                RecordsToDelete.beforeOffset(
+                                        firstYoung < 0 ? reached.offset() : Math.min(firstYoung, reached.offset())));
+                    }
+                });
         await(admin.deleteRecords(cuts).all());
-        var cap = List.of(new AlterConfigOp(new ConfigEntry("retention.bytes", Long.toString(source.topicBytes())), AlterConfigOp.OpType.SET));
-        await(admin.incrementalAlterConfigs(topics.stream().collect(Collectors.toMap(topic -> new ConfigResource(ConfigResource.Type.TOPIC, topic), topic -> cap))).all());
+        var cap = List.of(new AlterConfigOp(
+                new ConfigEntry("retention.bytes", Long.toString(source.topicBytes())), AlterConfigOp.OpType.SET));
+        await(admin.incrementalAlterConfigs(topics.stream()
+                        .collect(Collectors.toMap(
+                                topic -> new ConfigResource(ConfigResource.Type.TOPIC, topic), topic -> cap)))
+                .all());
     }
 
     /** Returns those that there were. */
@@ -112,7 +135,8 @@ public final class CaptureTopics implements AutoCloseable {
         return present;
     }
 
-    private Map<String, String> create(Collection<String> topics, Map<String, String> settings) throws InterruptedException {
+    private Map<String, String> create(Collection<String> topics, Map<String, String> settings)
+            throws InterruptedException {
         Map<String, String> ids = idsOf(topics);
         List<NewTopic> missing = topics.stream()
                 .filter(topic -> !ids.containsKey(topic))
@@ -126,7 +150,8 @@ public final class CaptureTopics implements AutoCloseable {
                 ids.remove(topic.name());
             }
         }
-        // Brokers learn of a topic a moment after the controller, and a client that asked now could have it auto-created.
+        // Brokers learn of a topic a moment after the controller, and a client that asked now could have it
+        // auto-created.
         while (!ids.keySet().containsAll(topics)) {
             Thread.sleep(10);
             ids.putAll(idsOf(topics));
@@ -134,10 +159,17 @@ public final class CaptureTopics implements AutoCloseable {
         return ids;
     }
 
-    private Map<String, Long> offsets(Collection<String> topics, OffsetSpec which, IsolationLevel isolation) throws InterruptedException {
-        Map<TopicPartition, OffsetSpec> request = topics.stream().collect(Collectors.toMap(topic -> new TopicPartition(topic, 0), topic -> which));
-        return await(admin.listOffsets(request, new ListOffsetsOptions(isolation)).all()).entrySet().stream()
-                .collect(Collectors.toMap(found -> found.getKey().topic(), found -> found.getValue().offset()));
+    private Map<String, Long> offsets(Collection<String> topics, OffsetSpec which, IsolationLevel isolation)
+            throws InterruptedException {
+        Map<TopicPartition, OffsetSpec> request =
+                topics.stream().collect(Collectors.toMap(topic -> new TopicPartition(topic, 0), topic -> which));
+        return await(admin.listOffsets(request, new ListOffsetsOptions(isolation))
+                        .all())
+                .entrySet()
+                .stream()
+                .collect(Collectors.toMap(
+                        found -> found.getKey().topic(),
+                        found -> found.getValue().offset()));
     }
 
     static <T> T await(@Nullable Future<T> answer) throws InterruptedException {

@@ -3,6 +3,7 @@ package dev.silt.capture.store;
 import dev.silt.capture.database.LogPoint;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Where a capture stands. It is stored with each of its Kafka transactions.
  *

@@ -1,25 +1,25 @@
 package dev.silt.capture.store;
 
-import java.util.ArrayList;
+import dev.silt.capture.message.Message;
+import dev.silt.capture.message.RowFormat;
+import dev.silt.capture.message.StoredJson;
+import dev.silt.ingest.kafka.KafkaCluster;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.concurrent.Future;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.silt.ingest.kafka.KafkaCluster;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.silt.capture.message.Message;
-import org.jspecify.annotations.Nullable;
-import dev.silt.capture.message.RowFormat;
 import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import dev.silt.capture.message.StoredJson;
 import java.util.UUID;
+import java.util.concurrent.Future;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes changes and state in Kafka transactions, so that neither is ever seen without the other. Opening one fences
@@ -53,9 +53,11 @@ public final class Outbox implements AutoCloseable {
     }
 
     /** Takes no part in a transaction, so that it fences nobody. */
-    public static void post(KafkaCluster cluster, TopicNames names, StateTopic.Request request) throws InterruptedException {
+    public static void post(KafkaCluster cluster, TopicNames names, StateTopic.Request request)
+            throws InterruptedException {
         try (KafkaProducer<byte[], byte[]> producer = newProducer(cluster, Map.of())) {
-            CaptureTopics.await(producer.send(keyed(names.state(), StateTopic.REQUEST + UUID.randomUUID(), StoredJson.write(request))));
+            CaptureTopics.await(producer.send(
+                    keyed(names.state(), StateTopic.REQUEST + UUID.randomUUID(), StoredJson.write(request))));
         }
     }
 
@@ -84,7 +86,10 @@ public final class Outbox implements AutoCloseable {
 
     /** Null removes it. */
     public void storeHistory(int number, @Nullable String document) {
-        put(names.state(), StateTopic.HISTORY + String.format(Locale.ROOT, "%010d", number), document == null ? null : document.getBytes(StandardCharsets.UTF_8));
+        put(
+                names.state(),
+                StateTopic.HISTORY + String.format(Locale.ROOT, "%010d", number),
+                document == null ? null : document.getBytes(StandardCharsets.UTF_8));
     }
 
     public void removeRequest(String key) {
@@ -134,7 +139,10 @@ public final class Outbox implements AutoCloseable {
         guarantees.put("acks", "all");
         guarantees.put("enable.idempotence", "true");
         guarantees.put("max.request.size", Integer.toString(Message.MAX_BYTES + (1 << 20)));
-        return new KafkaProducer<>(cluster.settings().forProducer(TUNING, guarantees), new ByteArraySerializer(), new ByteArraySerializer());
+        return new KafkaProducer<>(
+                cluster.settings().forProducer(TUNING, guarantees),
+                new ByteArraySerializer(),
+                new ByteArraySerializer());
     }
 
     /** Aborts what is not committed, if Kafka answers in time. */

@@ -1,18 +1,19 @@
 package dev.silt.capture.store;
 
-import java.util.stream.Collectors;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.silt.capture.message.StoredJson;
+import dev.silt.core.change.TableName;
+import dev.silt.core.error.UserError;
 import dev.silt.ingest.kafka.KafkaCluster;
+import dev.silt.ingest.kafka.TopicTail;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import dev.silt.capture.message.StoredJson;
-import java.util.stream.Stream;
-import dev.silt.core.change.TableName;
-import dev.silt.ingest.kafka.TopicTail;
 import java.util.TreeMap;
-import dev.silt.core.error.UserError;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** A capture's compacted state topic, as far as it has been read. One thread at a time reads it, and another may close it. */
 public final class StateTopic implements AutoCloseable {
     static final String CHECKPOINT = "checkpoint";
@@ -39,8 +40,11 @@ public final class StateTopic implements AutoCloseable {
     public synchronized StateTopic readToEnd() {
         tail.readToEnd((key, value) -> values.compute(key, (same, old) -> value));
         byte[] checkpoint = values.get(CHECKPOINT);
-        if (checkpoint != null && StoredJson.read(checkpoint, JsonNode.class).path("format").asInt() != Checkpoint.FORMAT) {
-            throw new UserError("The topic " + topic + " has a format that this version of Silt does not know", "Run the version that wrote it.");
+        if (checkpoint != null
+                && StoredJson.read(checkpoint, JsonNode.class).path("format").asInt() != Checkpoint.FORMAT) {
+            throw new UserError(
+                    "The topic " + topic + " has a format that this version of Silt does not know",
+                    "Run the version that wrote it.");
         }
         return this;
     }
@@ -51,17 +55,23 @@ public final class StateTopic implements AutoCloseable {
     }
 
     public List<TableRecord> tables() {
-        return under(TABLE).map(entry -> StoredJson.read(entry.getValue(), TableRecord.class)).toList();
+        return under(TABLE)
+                .map(entry -> StoredJson.read(entry.getValue(), TableRecord.class))
+                .toList();
     }
 
     /** Oldest first, since the keys are numbered. */
     public List<String> history() {
-        return under(HISTORY).map(entry -> new String(entry.getValue(), StandardCharsets.UTF_8)).toList();
+        return under(HISTORY)
+                .map(entry -> new String(entry.getValue(), StandardCharsets.UTF_8))
+                .toList();
     }
 
     /** By their keys. */
     public Map<String, Request> requests() {
-        return under(REQUEST).collect(Collectors.toMap(Map.Entry::getKey, entry -> StoredJson.read(entry.getValue(), Request.class)));
+        return under(REQUEST)
+                .collect(
+                        Collectors.toMap(Map.Entry::getKey, entry -> StoredJson.read(entry.getValue(), Request.class)));
     }
 
     private Stream<Map.Entry<String, byte[]>> under(String prefix) {

@@ -1,11 +1,12 @@
 package dev.silt.capture.store;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.silt.ingest.captured.Order;
-import java.util.Set;
 import dev.silt.capture.database.SourceTable;
 import dev.silt.core.change.TableName;
+import dev.silt.ingest.captured.Order;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a capture remembers of one table.
  *
@@ -14,7 +15,12 @@ import dev.silt.core.change.TableName;
  * @param snapshot the latest that began
  */
 public record TableRecord(
-        TableName name, String topic, String topicId, Need need, Definition definition, @Nullable Begun snapshot) {
+        TableName name,
+        String topic,
+        String topicId,
+        Need need,
+        Definition definition,
+        @Nullable Begun snapshot) {
 
     public enum Need {
         /** Its topic has every change so far. */
@@ -55,7 +61,12 @@ public record TableRecord(
      * @param formerColumns those that it no longer has
      * @param masks their fingerprint
      */
-    public record Definition(String identity, List<SourceTable.Column> columns, List<String> key, Set<String> formerColumns, String masks) {
+    public record Definition(
+            String identity,
+            List<SourceTable.Column> columns,
+            List<String> key,
+            Set<String> formerColumns,
+            String masks) {
         public List<String> columnNames() {
             return columns.stream().map(SourceTable.Column::name).toList();
         }
@@ -68,7 +79,8 @@ public record TableRecord(
      * @param sweeps whether it ends by removing the keys that it did not see, so that a reader may skip to it
      * @param firstAttempt while it has not ended: its own order, or that of the first interrupted one before it
      */
-    public record Begun(long offset, boolean sweeps, @Nullable Order firstAttempt) {}
+    public record Begun(
+            long offset, boolean sweeps, @Nullable Order firstAttempt) {}
 
     public TableRecord with(Need changed) {
         return new TableRecord(name, topic, topicId, changed, definition, snapshot);

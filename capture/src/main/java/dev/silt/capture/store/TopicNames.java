@@ -1,11 +1,11 @@
 package dev.silt.capture.store;
 
+import com.google.common.hash.Hashing;
+import dev.silt.core.change.TableName;
+import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.Locale;
-import java.nio.charset.StandardCharsets;
 import java.util.stream.Stream;
-import dev.silt.core.change.TableName;
-import com.google.common.hash.Hashing;
 
 /** The topics of one database source. A table's is named as Debezium would name it. */
 public record TopicNames(String prefix) {
@@ -26,11 +26,16 @@ public record TopicNames(String prefix) {
     public String of(TableName table, Collection<String> others) {
         String wanted = prefix + "." + table;
         String legal = wanted.replaceAll("[^\\w.-]", "_");
-        boolean clashes = Stream.concat(others.stream(), Stream.of(state(), schemas())).anyMatch(other -> folded(other).equals(folded(legal)));
+        boolean clashes = Stream.concat(others.stream(), Stream.of(state(), schemas()))
+                .anyMatch(other -> folded(other).equals(folded(legal)));
         if (legal.equals(wanted) && legal.length() <= MAX_LENGTH && !clashes) {
             return legal;
         }
-        String suffix = "-" + Hashing.sha256().hashString(table.schema() + "\0" + table.table(), StandardCharsets.UTF_8).toString().substring(0, 8);
+        String suffix = "-"
+                + Hashing.sha256()
+                        .hashString(table.schema() + "\0" + table.table(), StandardCharsets.UTF_8)
+                        .toString()
+                        .substring(0, 8);
         return legal.substring(0, Math.min(legal.length(), MAX_LENGTH - suffix.length())) + suffix;
     }
 

@@ -68,7 +68,7 @@ final class CapturedDecoder implements RunDecoder {
         if (record.headers().get(CaptureHeaders.NEW_KEY) != null) {
             return NOTHING;
         }
-        
+
         byte[] marker = record.headers().get(CaptureHeaders.SNAPSHOT);
         if (marker != null) {
             return marker(record, new String(marker, StandardCharsets.UTF_8), Order.parse(order));
@@ -79,7 +79,8 @@ final class CapturedDecoder implements RunDecoder {
 
     private Decoded marker(SourceRecord record, String marker, Order order) throws IOException {
         if (marker.equals(CaptureHeaders.BEGIN)) {
-            RowShape shape = layoutOf(record).shape(); return (sink, memory) -> sink.declare(shape);
+            RowShape shape = layoutOf(record).shape();
+            return (sink, memory) -> sink.declare(shape);
         }
         if (!marker.startsWith(CaptureHeaders.SWEEP)) {
             return NOTHING;
@@ -90,7 +91,11 @@ final class CapturedDecoder implements RunDecoder {
         return (sink, memory) -> sink.sweep(sweep);
     }
 
-    private CapturedRows layoutOf(SourceRecord record) throws IOException { byte[] id = record.headers().get(CaptureHeaders.SCHEMA); if (id == null) { throw CapturedRows.notCaptured(); }
+    private CapturedRows layoutOf(SourceRecord record) throws IOException {
+        byte[] id = record.headers().get(CaptureHeaders.SCHEMA);
+        if (id == null) {
+            throw CapturedRows.notCaptured();
+        }
         CapturedRows rows = last;
         if (rows == null || !Arrays.equals(id, lastId)) {
             String name = new String(id, StandardCharsets.UTF_8);

@@ -32,7 +32,8 @@ public record Order(long epoch, long transaction, long index, long commitMicros)
         return new Order(parts[0], parts[1], parts[2], parts[3]);
     }
 
-    @com.fasterxml.jackson.annotation.JsonIgnore public boolean isSnapshot() {
+    @com.fasterxml.jackson.annotation.JsonIgnore
+    public boolean isSnapshot() {
         return transaction % 2 == 1;
     }
 

@@ -15,11 +15,14 @@ public record Mask(NamePattern tables, String column, Action action, Location lo
     }
 
     public boolean matches(TableName table, String columnName) {
-        return tables.matches(table) && matchesColumn(columnName); } public boolean matchesColumn(String columnName) { return Pattern.compile(
-                                NamePattern.regexOf(column),
-                                Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL)
-                        .matcher(columnName)
-                        .matches();
+        return tables.matches(table) && matchesColumn(columnName);
+    }
+
+    public boolean matchesColumn(String columnName) {
+        return Pattern.compile(
+                        NamePattern.regexOf(column), Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL)
+                .matcher(columnName)
+                .matches();
     }
 
     /** Whether it is about one column of one table, which must then be there. */
