@@ -18,8 +18,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +90,31 @@ public final class CaptureControl implements AutoCloseable {
             }
         }
         return false;
+    }
+
+    /** Waits until the topics hold all that the database has committed by now. False if capture is not running. */
+    public boolean awaitCatchUp() {
+        return isRunning()
+                && explained(() -> {
+                    String barrier = Outbox.postBarrier(cluster, topics.names());
+                    topics.awaitVisible(List.of(topics.names().state()));
+                    while (state().orElseThrow().barriers().contains(barrier)) {
+                        if (!isRunning()) {
+                            return false;
+                        }
+                    }
+                    topics.awaitVisible(topics.idsOf(
+                                    tables().stream().map(TableRecord::topic).toList())
+                            .keySet());
+                    return true;
+                });
+    }
+
+    /** The tables whose topics have every change so far, and that await no snapshot. */
+    public Map<TableName, CapturedTable> settledTables() {
+        return tables().stream()
+                .filter(table -> table.need() == TableRecord.Need.NONE)
+                .collect(Collectors.toMap(TableRecord::name, table -> CapturedTable.of(source, table)));
     }
 
     /** Removes what capture made in the database and in Kafka, and names each thing. */

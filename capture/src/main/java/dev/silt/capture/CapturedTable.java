@@ -1,7 +1,13 @@
 package dev.silt.capture;
 
+import dev.silt.capture.store.TableRecord;
+import dev.silt.capture.store.TopicNames;
 import dev.silt.core.change.TableName;
+import dev.silt.spec.model.DatabaseSource;
+import dev.silt.spec.model.Format;
 import dev.silt.spec.model.KafkaSource;
+import dev.silt.spec.model.SchemaStore;
+import dev.silt.spec.model.TableChoice;
 import java.util.List;
 
 /**
@@ -9,4 +15,21 @@ import java.util.List;
  *
  * @param keyColumns none for a table without a key
  */
-public record CapturedTable(TableName name, KafkaSource topic, List<String> keyColumns) {}
+public record CapturedTable(TableName name, KafkaSource topic, List<String> keyColumns) {
+
+    public static CapturedTable of(DatabaseSource source, TableRecord table) {
+        SchemaStore schemas = new SchemaStore.Topic(new TopicNames(source.topicPrefix()).schemas());
+        return new CapturedTable(
+                table.name(),
+                new KafkaSource(
+                        source.name(),
+                        List.of(table.topic()),
+                        null,
+                        Format.CAPTURED,
+                        null,
+                        schemas,
+                        TableChoice.ALL,
+                        null),
+                table.definition().key());
+    }
+}

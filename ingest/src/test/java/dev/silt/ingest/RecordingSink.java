@@ -146,7 +146,9 @@ public final class RecordingSink implements ChangeSink {
     @Override
     public synchronized void advance(Cursor cursor, long remaining) {
         Cursor previous = cursors.put(cursor.partitionName(), cursor);
-        if (previous != null && previous.nextOffset() > cursor.nextOffset()) {
+        if (previous != null
+                && previous.topicId().equals(cursor.topicId())
+                && previous.nextOffset() > cursor.nextOffset()) {
             breaches.add("the cursor went back to " + cursor);
         }
         inRun = 0;

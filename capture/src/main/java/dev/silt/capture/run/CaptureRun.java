@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.silt.capture.Capture;
 import dev.silt.capture.CaptureListener;
 import dev.silt.capture.CaptureStatus;
+import dev.silt.capture.CapturedTable;
 import dev.silt.capture.message.JsonBuffer;
 import dev.silt.capture.store.CaptureTopics;
 import dev.silt.capture.store.Outbox;
@@ -171,7 +172,8 @@ public final class CaptureRun implements Capture {
     public StartFrom startOf(TableName table, List<Cursor> committed) {
         TableRecord record = reports.lastFound(table);
         TableRecord.Begun snapshot = requireNonNull(record.snapshot());
-        if (!committed.isEmpty() && cluster.holds(Reports.topicOf(source, record.topic()), committed)) {
+        if (!committed.isEmpty()
+                && cluster.holds(CapturedTable.of(source, record).topic(), committed)) {
             return new StartFrom.Beginning();
         }
         long start = startOf(record.topic());

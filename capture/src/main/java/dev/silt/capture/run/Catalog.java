@@ -13,19 +13,19 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The chosen tables of a database with all that obstructs them, and the log's choice kept equal to the rest. */
-final class Catalog {
+public final class Catalog {
     private final DatabaseSource source;
     private final Database database;
     private @Nullable List<List<Object>> published;
     private Map<TableName, UserError> refused = Map.of();
 
-    Catalog(DatabaseSource source, Database database) {
+    public Catalog(DatabaseSource source, Database database) {
         this.source = source;
         this.database = database;
     }
 
     /** Changes nothing in the database. */
-    List<SourceTable> read() throws SQLException {
+    public List<SourceTable> read() throws SQLException {
         List<SourceTable> tables = database.tables();
         List<Mask> strays = strays(tables);
         return tables.stream().map(table -> withMasksChecked(table, strays)).toList();

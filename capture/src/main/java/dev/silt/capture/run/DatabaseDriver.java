@@ -2,6 +2,7 @@ package dev.silt.capture.run;
 
 import dev.silt.capture.database.Bookmark;
 import dev.silt.capture.database.Database;
+import dev.silt.capture.database.LogMark;
 import dev.silt.capture.database.SourceTable;
 import dev.silt.capture.engine.LogStream;
 import dev.silt.capture.store.StateTopic;
@@ -10,9 +11,11 @@ import dev.silt.core.error.UserError;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -109,9 +112,11 @@ final class DatabaseDriver implements Driver {
         return true;
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored")
     private void watch(StateTopic state) throws SQLException, InterruptedException {
         try (Database own = databases.get()) {
             Catalog watched = new Catalog(parts.source(), own);
+            Set<String> barriers = new HashSet<>();
             while (true) {
                 Thread.sleep(WATCH_INTERVAL.toMillis());
                 Map<String, StateTopic.Request> requests = state.readToEnd().requests();
@@ -122,6 +127,14 @@ final class DatabaseDriver implements Driver {
                     definitions.reconcile(tables, requests);
                     return parts.place().bookmark();
                 });
+                for (String barrier : state.barriers()) {
+                    if (barriers.add(barrier)) {
+                        LogMark mark = own.mark();
+                        parts.loop()
+                                .post(() -> reader.passing(mark)
+                                        .thenRun(() -> parts.outbox().removeRequest(barrier)));
+                    }
+                }
                 if (!bookmark.offset().isEmpty()) {
                     parts.reports().retains(own.retainedBytes(bookmark));
                 }

@@ -6,17 +6,11 @@ import dev.silt.capture.CaptureListener;
 import dev.silt.capture.CaptureStatus;
 import dev.silt.capture.CapturedTable;
 import dev.silt.capture.store.TableRecord;
-import dev.silt.capture.store.TopicNames;
 import dev.silt.core.change.TableName;
 import dev.silt.core.error.UserError;
 import dev.silt.spec.model.DatabaseSource;
-import dev.silt.spec.model.Format;
-import dev.silt.spec.model.KafkaSource;
-import dev.silt.spec.model.SchemaStore;
-import dev.silt.spec.model.TableChoice;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -48,23 +42,10 @@ final class Reports {
         this.listener = listener;
     }
 
-    static KafkaSource topicOf(DatabaseSource source, String topic) {
-        return new KafkaSource(
-                source.name(),
-                List.of(topic),
-                null,
-                Format.CAPTURED,
-                null,
-                new SchemaStore.Topic(new TopicNames(source.topicPrefix()).schemas()),
-                TableChoice.ALL,
-                null);
-    }
-
     void found(TableRecord table) {
         found.put(table.name(), table);
         stopped.remove(table.name());
-        listener.found(new CapturedTable(
-                table.name(), topicOf(source, table.topic()), table.definition().key()));
+        listener.found(CapturedTable.of(source, table));
     }
 
     /** For a table of which nothing has been said, since the start or since all were said to have failed. */

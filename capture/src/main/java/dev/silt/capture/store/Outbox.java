@@ -52,13 +52,24 @@ public final class Outbox implements AutoCloseable {
         }
     }
 
-    /** Takes no part in a transaction, so that it fences nobody. */
     public static void post(KafkaCluster cluster, TopicNames names, StateTopic.Request request)
             throws InterruptedException {
+        post(cluster, names, StateTopic.REQUEST, request);
+    }
+
+    /** Returns its key. */
+    public static String postBarrier(KafkaCluster cluster, TopicNames names) throws InterruptedException {
+        return post(cluster, names, StateTopic.BARRIER, Map.of());
+    }
+
+    /** Takes no part in a transaction, so that it fences nobody. */
+    private static String post(KafkaCluster cluster, TopicNames names, String kind, Object value)
+            throws InterruptedException {
+        String key = kind + UUID.randomUUID();
         try (KafkaProducer<byte[], byte[]> producer = newProducer(cluster, Map.of())) {
-            CaptureTopics.await(producer.send(
-                    keyed(names.state(), StateTopic.REQUEST + UUID.randomUUID(), StoredJson.write(request))));
+            CaptureTopics.await(producer.send(keyed(names.state(), key, StoredJson.write(value))));
         }
+        return key;
     }
 
     /** A failure shows in the next commit. */

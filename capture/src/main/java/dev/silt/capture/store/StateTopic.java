@@ -20,6 +20,7 @@ public final class StateTopic implements AutoCloseable {
     static final String TABLE = "table ";
     static final String HISTORY = "history ";
     static final String REQUEST = "resync ";
+    static final String BARRIER = "barrier ";
 
     /** A user's wish for snapshots of these tables, or of all if it names none. */
     public record Request(Set<TableName> tables) {
@@ -72,6 +73,11 @@ public final class StateTopic implements AutoCloseable {
         return under(REQUEST)
                 .collect(
                         Collectors.toMap(Map.Entry::getKey, entry -> StoredJson.read(entry.getValue(), Request.class)));
+    }
+
+    /** The keys of questions that capture answers, by removing them, once it has taken all that was committed before. */
+    public Set<String> barriers() {
+        return under(BARRIER).map(Map.Entry::getKey).collect(Collectors.toSet());
     }
 
     private Stream<Map.Entry<String, byte[]>> under(String prefix) {

@@ -18,20 +18,20 @@ import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the captured envelopes of one schema. They begin with op, after and before, so the rest is never parsed. */
-final class CapturedRows {
+public final class CapturedRows {
     private final RowReader rows;
     private final RowShape shape;
 
-    CapturedRows(CapturedSchema schema) {
+    public CapturedRows(CapturedSchema schema) {
         rows = TypedRows.verbatim(schema.row());
         shape = new RowShape(rows.schema(), schema.key());
     }
 
-    RowShape shape() {
+    public RowShape shape() {
         return shape;
     }
 
-    Change read(SourceRecord record, Order order) throws IOException {
+    public Change read(SourceRecord record, Order order) throws IOException {
         RowValues values = rows.newRow();
         char op = readInto(values, record, false);
         Operation operation = op == 'd' ? Operation.DELETE : op == 't' ? Operation.TRUNCATE : Operation.UPSERT;
