@@ -1,6 +1,6 @@
 package dev.silt.ingest.format;
 
-import dev.silt.core.change.Operation;
+import dev.silt.ingest.dialect.Action;
 import dev.silt.ingest.order.SourcePosition;
 import dev.silt.ingest.value.RowValues;
 import org.jspecify.annotations.Nullable;
@@ -10,5 +10,4 @@ import org.jspecify.annotations.Nullable;
  *
  * @param commitMicros 0 when the message does not say
  */
-public record Content(
-        Operation operation, RowValues values, @Nullable SourcePosition position, long commitMicros) {}
+record Content(Action action, RowValues values, @Nullable SourcePosition position, long commitMicros) {}

@@ -2,7 +2,10 @@ package dev.silt.ingest.format;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.silt.core.change.Operation;
+import dev.silt.core.change.TableName;
+import dev.silt.ingest.dialect.Action;
 import dev.silt.ingest.json.BadMessage;
 import dev.silt.ingest.json.Document;
 import dev.silt.ingest.json.Fields;
@@ -49,7 +52,8 @@ final class EnvelopeReader {
     private final Positions positions = new Positions();
 
     private final Set<Field> present = EnumSet.noneOf(Field.class);
-    private char op;
+    private boolean enveloped;
+    private String op = "";
     private long sentMillis;
     private String transactionId = "";
     private @Nullable Document before;
@@ -59,30 +63,64 @@ final class EnvelopeReader {
     @Nullable
     Content read(Document message, RowReader rows) throws IOException {
         parse(message, rows);
-        if (op == 'm' || (op == 0 && isNotice())) {
+        if (op.isEmpty() && isNotice()) {
             return null;
         }
-        boolean flattened = has(Field.OTHER) && !has(Field.BEFORE) && !has(Field.AFTER) && !has(Field.SOURCE);
-        if (op == 0 || flattened) {
-            throw new BadMessage("the message is not a Debezium envelope, with op and after; remove the transform that"
-                    + " flattens it (ExtractNewRecordState), or read it with format json");
+        if (op.isEmpty() || (has(Field.OTHER) && !enveloped)) {
+            throw new BadMessage("the message is not a Debezium envelope, with op and after, and nothing shows it to be"
+                    + " a row that ExtractNewRecordState has flattened; set that transform's add.fields=op with the"
+                    + " default prefix, or check the source's format");
         }
-        Operation operation = switch (op) {
-            case 'd' -> Operation.DELETE;
-            case 't' -> Operation.TRUNCATE;
-            default -> Operation.UPSERT;
-        };
-        RowValues values = operation == Operation.UPSERT ? after : rows.newRow();
+        Action action = actionOf("op", op);
+        if (action == null) {
+            return null;
+        }
+        RowValues values = action.operation() == Operation.UPSERT ? after : rows.newRow();
         if (values == null) {
             throw new BadMessage("after", "holds no row, though op is " + op);
         }
-        boolean snapshot = op == 'r' || (op == 'c' && source.saysSnapshot());
+        boolean snapshot = action == Action.SNAPSHOT || (action == Action.INSERT && source.saysSnapshot());
         long commitMicros = source.commitMicros();
         return new Content(
-                operation,
+                snapshot ? Action.SNAPSHOT : action,
                 values,
                 positions.of(source, snapshot, transactionId),
                 commitMicros > 0 ? commitMicros : TimeUnit.MILLISECONDS.toMicros(sentMillis));
+    }
+
+    /** The table of the message last read, also of one that was refused after its source. */
+    @Nullable
+    TableName table() {
+        return source.table();
+    }
+
+    /** Null for a logical decoding message. */
+    static @Nullable Action actionOf(String field, String op) {
+        return switch (op) {
+            case "r" -> Action.SNAPSHOT;
+            case "c" -> Action.INSERT;
+            case "u" -> Action.UPDATE;
+            case "d" -> Action.DELETE;
+            case "t" -> Action.TRUNCATE;
+            case "m" -> null;
+            default ->
+                throw new BadMessage(
+                        field, "holds \"" + BadMessage.excerpt(op) + "\", which is none of c, r, u, d, t and m");
+        };
+    }
+
+    static @Nullable JsonNode rowSchemaOf(@Nullable JsonNode envelopeSchema) {
+        JsonNode row = null;
+        if (envelopeSchema != null) {
+            for (JsonNode field : envelopeSchema.path("fields")) {
+                String name = field.path("field").asText();
+                if (name.equals("after") && field.has("fields")) {
+                    return field;
+                }
+                row = name.equals("before") && field.has("fields") ? field : row;
+            }
+        }
+        return row;
     }
 
     /** The old row of the message last read. */
@@ -93,7 +131,8 @@ final class EnvelopeReader {
 
     private void parse(Document message, RowReader rows) throws IOException {
         present.clear();
-        op = 0;
+        op = "";
+        enveloped = false;
         sentMillis = 0;
         transactionId = "";
         before = null;
@@ -106,9 +145,11 @@ final class EnvelopeReader {
                 Field field = ordinal == Fields.OTHER ? Field.OTHER : FIELDS[ordinal];
                 present.add(field);
                 if (parser.currentToken() == JsonToken.START_OBJECT) {
+                    enveloped |= field == Field.BEFORE || field == Field.AFTER || field == Field.SOURCE;
                     readObject(field, input, rows);
                 } else if (field == Field.OP) {
-                    op = readOp(parser);
+                    op = parser.getText();
+                    parser.skipChildren();
                 } else if (field == Field.TS_MS && parser.currentToken() == JsonToken.VALUE_NUMBER_INT) {
                     sentMillis = parser.getLongValue();
                 } else {
@@ -143,19 +184,9 @@ final class EnvelopeReader {
         }
     }
 
-    private static char readOp(JsonParser parser) throws IOException {
-        char op = parser.getTextLength() == 1 ? parser.getTextCharacters()[parser.getTextOffset()] : 0;
-        if ("crudtm".indexOf(op) < 0) {
-            throw new BadMessage(
-                    "op",
-                    "holds \"" + BadMessage.excerpt(parser.getText()) + "\", which is none of c, r, u, d, t and m");
-        }
-        return op;
-    }
-
     private boolean isNotice() {
         boolean heartbeat = has(Field.TS_MS) && HEARTBEAT.containsAll(present);
-        boolean schemaChange = has(Field.SOURCE) && (has(Field.DDL) || has(Field.TABLECHANGES));
+        boolean schemaChange = enveloped && (has(Field.DDL) || has(Field.TABLECHANGES));
         boolean transactionBoundary = has(Field.STATUS) && has(Field.EVENT_COUNT) && has(Field.DATA_COLLECTIONS);
         return !has(Field.AFTER) && !has(Field.BEFORE) && (heartbeat || schemaChange || transactionBoundary);
     }

@@ -1,5 +1,7 @@
 package dev.silt.ingest.format;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.silt.core.change.RowShape;
 import dev.silt.ingest.json.BadMessage;
@@ -15,6 +17,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -24,13 +27,17 @@ final class Layouts {
 
     /** Reads one message with the row reader that it is given, as often as it is asked to. */
     @FunctionalInterface
-    interface Reading {
+    interface Reading<T> {
         @Nullable
-        Content read(RowReader rows) throws IOException;
+        T read(RowReader rows) throws IOException;
     }
 
     /** A message's content and the layout that fitted it. */
-    record Fitted(Layout layout, @Nullable Content content) {}
+    record Fitted<T>(Layout layout, @Nullable T content) {
+        T required() {
+            return requireNonNull(content);
+        }
+    }
 
     private final Format format;
     private final @Nullable StructType declared;
@@ -43,7 +50,7 @@ final class Layouts {
     Layouts(KafkaSource source) {
         format = source.format();
         declared = source.schema();
-        Typing typing = format.carriesChanges() ? Typing.DECLARED_OVER_CONNECT : Typing.DECLARED;
+        Typing typing = Typing.declaredIn(format);
         schemaless = declared == null ? inferred(delivered) : layout(TypedRows.of(declared, typing, format));
     }
 
@@ -79,12 +86,12 @@ final class Layouts {
     }
 
     /** The inferred schema grows only for a message that then fits, so a bad one leaves no trace. */
-    Fitted fit(@Nullable JsonNode rowSchema, Reading reading) throws IOException {
+    <T> Fitted<T> fit(@Nullable JsonNode rowSchema, Reading<T> reading, BooleanSupplier mayGrow) throws IOException {
         Layout layout = of(rowSchema);
         try {
-            return new Fitted(layout, reading.read(layout.rows()));
+            return new Fitted<>(layout, reading.read(layout.rows()));
         } catch (BadMessage misfit) {
-            if (declared != null || rowSchema != null) {
+            if (declared != null || rowSchema != null || !mayGrow.getAsBoolean()) {
                 throw misfit;
             }
             Inference inference = new Inference(layout.rows().schema(), delivered, format);
@@ -93,12 +100,12 @@ final class Layouts {
                 throw misfit;
             }
             Layout grown = inferred(inference.schema());
-            Content content = reading.read(grown.rows());
+            T content = reading.read(grown.rows());
             if (content != null) {
                 schemaless = grown;
                 growths++;
             }
-            return new Fitted(grown, content);
+            return new Fitted<>(grown, content);
         }
     }
 

@@ -1,193 +1,139 @@
 package dev.silt.ingest.format;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.silt.core.change.BadRecord;
 import dev.silt.core.change.Change;
 import dev.silt.core.change.Operation;
+import dev.silt.core.change.RowShape;
 import dev.silt.core.change.SourceRecord;
+import dev.silt.core.change.TableName;
 import dev.silt.core.change.UndecodableRow;
+import dev.silt.ingest.dialect.Dialect;
 import dev.silt.ingest.framing.Framing;
 import dev.silt.ingest.json.BadMessage;
 import dev.silt.ingest.json.Document;
 import dev.silt.ingest.json.JsonInput;
 import dev.silt.ingest.value.RowReader;
 import dev.silt.ingest.value.RowValues;
-import dev.silt.spec.model.Format;
+import dev.silt.spec.model.KafkaSource;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes one message at a time, in either format. */
-final class MessageDecoder {
-    private final Format format;
-    private final Layouts layouts;
-    private final Framing framing;
-    private final EnvelopeReader envelopes = new EnvelopeReader();
+/** Decodes one message at a time. Each family of formats adds how its messages are laid out. */
+abstract class MessageDecoder {
+    final KafkaSource source;
+    final Framing framing;
+    final Layouts layouts;
 
-    // A truncate has no key and a tombstone no schema, so they borrow those of the last row.
-    private List<String> lastKeyNames = List.of();
-    private @Nullable JsonNode lastRowSchema;
+    /** A truncate has no key, so it borrows that of the last row. */
+    List<String> lastKeyNames = List.of();
+
+    private final Map<String, TableName> tablesOfTopics = new HashMap<>();
     private boolean sawRow;
 
-    MessageDecoder(Format format, Framing framing, Layouts layouts) {
-        this.framing = framing;
-        this.format = format;
-        this.layouts = layouts;
+    MessageDecoder(KafkaSource source) {
+        this.source = source;
+        this.framing = Framing.of(source);
+        this.layouts = new Layouts(source);
     }
 
+    /** @param definedKeys takes and gives the keys of tables whose rows do not name them */
+    static MessageDecoder of(KafkaSource source, Map<TableName, List<String>> definedKeys) {
+        Dialect dialect = Dialect.of(source.format());
+        if (dialect != null) {
+            return new DialectDecoder(source, dialect, definedKeys);
+        }
+        return source.format().carriesChanges() ? new DebeziumDecoder(source) : new PlainDecoder(source);
+    }
+
+    abstract Decoded read(SourceRecord record) throws IOException;
+
+    /** Reads no row, and leaves the reading of another message undisturbed. */
+    abstract Subject peek(SourceRecord record) throws IOException;
+
+    /** The key's columns, of a message that changes rows. */
+    abstract List<String> keyNames(SourceRecord record) throws IOException;
+
     /** Whether a message with a value has been decoded into a row, which tombstones and truncates can go by. */
-    boolean sawRow() {
+    final boolean sawRow() {
         return sawRow;
     }
 
-    void assumeKey(List<String> names) {
+    final void assumeKey(List<String> names) {
         if (!sawRow) {
             lastKeyNames = names;
         }
     }
 
-    Decoded decode(SourceRecord record) {
-        return orRejected(record, () -> {
-            Document value = framing.value(record);
-            if (!format.carriesChanges()) {
-                return row(record, value);
-            }
-            return value == null
-                    ? new Decoded.Tombstone(record, orRejected(record, () -> loneTombstone(record)))
-                    : change(record, value);
-        });
-    }
-
-    private Decoded row(SourceRecord record, @Nullable Document value) throws IOException {
-        if (value == null) {
-            throw new BadMessage("the message has no value, and format json has no deletes of its own");
-        }
-        Layouts.Fitted fitted = layouts.fit(value.schema(), rows -> contentOf(Operation.UPSERT, value, rows));
-        return event(record, fitted, framing.key(record), value.schema());
-    }
-
-    private Decoded change(SourceRecord record, Document value) throws IOException {
-        JsonNode rowSchema = rowSchemaOf(value.schema());
-        Document key = framing.key(record);
-        Layouts.Fitted fitted;
+    final Decoded decode(SourceRecord record) {
         try {
-            fitted = layouts.fit(rowSchema, rows -> readChange(value, key, rows, true));
-        } catch (BadMessage misfit) {
-            if (key == null || envelopes.before() == null) {
-                throw misfit;
-            }
-            // The old row may be filler for columns outside the replica identity. A delete does not need it.
-            fitted = layouts.fit(rowSchema, rows -> readChange(value, key, rows, false));
+            return read(record);
+        } catch (BadMessage | IOException refusal) {
+            return new Decoded.Rejected(subjectOf(record).changed(), new BadRecord(record, reasonOf(refusal)));
         }
-        return event(record, fitted, key, rowSchema);
     }
 
-    private @Nullable Content readChange(Document value, @Nullable Document key, RowReader rows, boolean withBefore)
+    final Subject subjectOf(SourceRecord record) {
+        try {
+            return peek(record);
+        } catch (BadMessage | IOException refusal) {
+            return new Subject(Subject.Kind.UNREADABLE, null, reasonOf(refusal));
+        }
+    }
+
+    final void noteRow(SourceRecord record, @Nullable TableName table, List<String> keyNames) {
+        sawRow = true;
+        lastKeyNames = keyNames;
+        if (table != null) {
+            tablesOfTopics.putIfAbsent(record.topic(), table);
+        }
+    }
+
+    final <T> Layouts.Fitted<T> fit(SourceRecord record, @Nullable JsonNode rowSchema, Layouts.Reading<T> reading)
             throws IOException {
-        Content content = envelopes.read(value, rows);
-        if (content != null && content.operation() == Operation.DELETE) {
-            Document before = envelopes.before();
-            if (before != null && withBefore) {
-                rows.read(before, content.values());
-            }
-            if (key != null) {
-                rows.forKeys().read(key, content.values());
-            } else if (before == null) {
-                throw new BadMessage("the delete has neither a JSON object as its message key nor a before");
-            }
-        }
-        return content;
-    }
-
-    private Decoded loneTombstone(SourceRecord record) throws IOException {
-        Document key = framing.key(record);
-        if (key == null) {
-            throw new BadMessage("the message has no value, and its key is not a JSON object that names a row");
-        }
-        Layouts.Fitted fitted = layouts.fit(
-                sawRow ? lastRowSchema : key.schema(), rows -> contentOf(Operation.DELETE, key, rows.forKeys()));
-        return new Decoded.Event(
-                fitted.layout().shapeWith(framing.keyNames()), requireNonNull(fitted.content()), null, record);
-    }
-
-    private Decoded event(
-            SourceRecord record, Layouts.Fitted fitted, @Nullable Document key, @Nullable JsonNode rowSchema) {
-        Content content = fitted.content();
-        if (content == null) {
-            return new Decoded.Notice();
-        }
-        if (content.operation() != Operation.TRUNCATE) {
-            lastKeyNames = key == null ? List.of() : framing.keyNames();
-            lastRowSchema = rowSchema;
-            sawRow = true;
-        }
-        Document before = content.operation() == Operation.UPSERT ? envelopes.before() : null;
-        List<String> keyNames = lastKeyNames;
-        return new Decoded.Event(
-                fitted.layout().shapeWith(keyNames),
-                content,
-                before == null ? null : () -> oldRow(record, before, rowSchema, keyNames),
-                record);
+        return layouts.fit(rowSchema, reading, () -> !isOfSecondTable(record));
     }
 
     /** Decoded only on request, since few flows need it and it would double the work. */
-    private Change oldRow(SourceRecord record, Document before, @Nullable JsonNode rowSchema, List<String> keyNames) {
-        try {
-            Layouts.Fitted fitted = layouts.fit(rowSchema, rows -> contentOf(Operation.DELETE, before, rows));
-            return new Change(
-                    fitted.layout().shapeWith(keyNames),
-                    requireNonNull(fitted.content()).values().row(),
-                    Operation.DELETE,
-                    false,
-                    null,
-                    0,
-                    null,
-                    null,
-                    record);
-        } catch (BadMessage misfit) {
-            throw new UndecodableRow("in before, " + misfit.reason());
-        } catch (IOException malformed) {
-            throw new UndecodableRow(
-                    "in before, " + JsonInput.explain(malformed).reason());
-        }
-    }
-
-    private static Content contentOf(Operation operation, Document row, RowReader rows) throws IOException {
-        RowValues read = rows.newRow();
-        rows.read(row, read);
-        return new Content(operation, read, null, 0);
-    }
-
-    private static @Nullable JsonNode rowSchemaOf(@Nullable JsonNode envelopeSchema) {
-        JsonNode row = null;
-        if (envelopeSchema != null) {
-            for (JsonNode field : envelopeSchema.path("fields")) {
-                String name = field.path("field").asText();
-                if (name.equals("after") && field.has("fields")) {
-                    return field;
-                }
-                row = name.equals("before") && field.has("fields") ? field : row;
+    final Supplier<Change> oldRow(SourceRecord record, @Nullable JsonNode rowSchema, Image before) {
+        List<String> keyNames = lastKeyNames;
+        return () -> {
+            try {
+                Document old = before.get();
+                Layouts.Fitted<RowValues> fitted = fit(record, rowSchema, rows -> valuesOf(old, rows));
+                RowShape shape = fitted.layout().shapeWith(keyNames);
+                return new Change(shape, fitted.required().row(), Operation.DELETE, false, null, 0, null, null, record);
+            } catch (BadMessage | IOException refusal) {
+                throw new UndecodableRow("in before, " + reasonOf(refusal));
             }
-        }
-        return row;
+        };
     }
 
+    static RowValues valuesOf(Document row, RowReader rows) throws IOException {
+        RowValues values = rows.newRow();
+        rows.read(row, values);
+        return values;
+    }
+
+    static String reasonOf(Exception refusal) {
+        return (refusal instanceof IOException malformed ? JsonInput.explain(malformed) : (BadMessage) refusal)
+                .reason();
+    }
+
+    /** Such a message stops the flow, and must not add its columns to the first table before it does. */
+    private boolean isOfSecondTable(SourceRecord record) {
+        TableName first = Router.chooses(source) ? null : tablesOfTopics.get(record.topic());
+        TableName table = first == null ? null : subjectOf(record).changed();
+        return table != null && !table.equals(first);
+    }
+
+    /** An old row that is put together only when it is needed. */
     @FunctionalInterface
-    private interface Attempt {
-        Decoded decode() throws IOException;
-    }
-
-    private static Decoded orRejected(SourceRecord record, Attempt attempt) {
-        BadMessage bad;
-        try {
-            return attempt.decode();
-        } catch (BadMessage refusal) {
-            bad = refusal;
-        } catch (IOException malformed) {
-            bad = JsonInput.explain(malformed);
-        }
-        return new Decoded.Rejected(new BadRecord(record, bad.reason()));
+    interface Image {
+        Document get() throws IOException;
     }
 }

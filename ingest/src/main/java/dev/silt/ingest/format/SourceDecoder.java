@@ -2,11 +2,13 @@ package dev.silt.ingest.format;
 
 import dev.silt.core.change.RowShape;
 import dev.silt.core.change.SourceRecord;
-import dev.silt.ingest.framing.Framing;
+import dev.silt.core.change.TableName;
 import dev.silt.spec.model.KafkaSource;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -24,9 +26,13 @@ public final class SourceDecoder implements RunDecoder {
     private final Set<String> announcedOrders = new HashSet<>();
 
     public SourceDecoder(KafkaSource source) {
+        this(source, new HashMap<>());
+    }
+
+    SourceDecoder(KafkaSource source, Map<TableName, List<String>> definedKeys) {
         this.source = source;
-        this.layouts = new Layouts(source);
-        this.messages = new MessageDecoder(source.format(), Framing.of(source), layouts);
+        this.messages = MessageDecoder.of(source, definedKeys);
+        this.layouts = messages.layouts;
     }
 
     @Override
@@ -66,6 +72,10 @@ public final class SourceDecoder implements RunDecoder {
         return decoded;
     }
 
+    Decoded decode(SourceRecord record) {
+        return messages.decode(record);
+    }
+
     private List<Decoded> decodeEach(List<SourceRecord> run) {
         List<Decoded> decoded = new ArrayList<>(run.size());
         for (SourceRecord record : run) {
@@ -79,12 +89,16 @@ public final class SourceDecoder implements RunDecoder {
             return;
         }
         run.stream()
-                .flatMap(decoded -> decoded instanceof Decoded.Event event ? Stream.of(event) : Stream.empty())
+                .flatMap(decoded -> decoded instanceof Event event ? Stream.of(event) : Stream.empty())
                 .findFirst()
                 .map(event -> Optional.ofNullable(event.content().position())
                         .map(position -> position.connector().order())
                         .orElse("arrival, because its messages carry no usable log position"))
                 .filter(announcedOrders::add)
-                .ifPresent(order -> LOG.info("Source {} is ordered by {}", source.name(), order));
+                .ifPresent(order -> LOG.info(
+                        "Source {}{} is ordered by {}",
+                        source.name(),
+                        source.table() == null ? "" : ", table " + source.table() + ",",
+                        order));
     }
 }

@@ -49,6 +49,10 @@ public final class Fields {
         return name.toLowerCase(Locale.ROOT);
     }
 
+    static BadMessage occursTwice(String name) {
+        return new BadMessage(BadMessage.excerpt(name), "occurs twice (names that differ only by case are one)");
+    }
+
     public void begin() {
         if (byFoldedName.size() > known.size() + MAX_REMEMBERED_OTHERS) {
             forgetOthers();
@@ -68,8 +72,7 @@ public final class Fields {
             current.follower = field;
         }
         if (field.lastObject == object) {
-            throw new BadMessage(
-                    BadMessage.excerpt(parser.currentName()), "occurs twice (names that differ only by case are one)");
+            throw occursTwice(parser.currentName());
         }
         field.lastObject = object;
         current = field;

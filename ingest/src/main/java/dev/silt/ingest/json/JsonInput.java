@@ -80,6 +80,18 @@ public final class JsonInput implements AutoCloseable {
         parser.close();
     }
 
+    int tokenStart() {
+        return parser.currentToken().isStructEnd()
+                ? position() - 1
+                : from + (int) parser.currentTokenLocation().getByteOffset();
+    }
+
+    /** The value that began at {@code start}, once the parser has moved onto the token after it. */
+    Document valueBefore(int start) {
+        int end = Bytes.trimmedEnd(bytes, start, tokenStart());
+        return new Document(bytes, start, bytes[end - 1] == ',' ? Bytes.trimmedEnd(bytes, start, end - 1) : end, null);
+    }
+
     private int position() {
         return from + (int) parser.currentLocation().getByteOffset();
     }

@@ -10,7 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
 
@@ -33,10 +35,15 @@ record Catalog(String clusterId, Map<String, TopicDescription> topics, Set<Strin
     }
 
     Set<TopicPartition> partitionsOf(KafkaSource source) {
+        return partitionsOf(source, topic -> true);
+    }
+
+    Set<TopicPartition> partitionsOf(KafkaSource source, Predicate<String> wanted) {
+        Set<String> candidates = topics.keySet().stream().filter(wanted).collect(Collectors.toSet());
         Set<TopicPartition> partitions = new LinkedHashSet<>();
-        for (String name : namesOf(source, topics.keySet())) {
+        for (String name : namesOf(source, candidates)) {
             TopicDescription topic = topics.get(name);
-            if (topic != null) {
+            if (topic != null && candidates.contains(name)) {
                 topic.partitions().forEach(info -> partitions.add(new TopicPartition(name, info.partition())));
             }
         }

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
@@ -48,7 +49,11 @@ final class ClusterAdmin implements AutoCloseable {
         boolean anyPattern = sources.stream().anyMatch(source -> source.topicPattern() != null);
         Set<String> listed = anyPattern ? await(admin.listTopics().names()) : Set.of();
         Set<String> names = new HashSet<>();
-        sources.forEach(source -> names.addAll(Catalog.namesOf(source, listed)));
+        // The flows of one source's tables share its pattern.
+        Set<Pattern> matched = new HashSet<>();
+        sources.stream()
+                .filter(source -> source.topicPattern() == null || matched.add(source.topicPattern()))
+                .forEach(source -> names.addAll(Catalog.namesOf(source, listed)));
 
         Map<String, TopicDescription> topics = new HashMap<>();
         Set<String> denied = new HashSet<>();

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.silt.core.change.ChangeSink;
 import dev.silt.core.change.Cursor;
 import dev.silt.core.change.RowShape;
-import dev.silt.ingest.captured.CapturedDecoders;
+import dev.silt.core.change.TableName;
+import dev.silt.core.error.UserError;
+import dev.silt.ingest.format.Router;
 import dev.silt.ingest.format.RunDecoder;
-import dev.silt.ingest.format.SourceDecoder;
+import dev.silt.ingest.order.FlowMemory;
+import dev.silt.ingest.order.PartitionMemory;
 import dev.silt.spec.model.KafkaSource;
-import dev.silt.spec.model.SchemaStore;
 import dev.silt.spec.model.StartFrom;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -17,8 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -32,12 +36,17 @@ final class Flow {
     private final Future<?> written;
     private @Nullable RunDecoder decoder;
     private boolean hasEnd;
+    private final FlowMemory memory;
+
+    /** Knows which topics carry the flow's one table. */
+    private @Nullable Discovery guide;
 
     Flow(KafkaSource source, StartFrom startFrom, ChangeSink sink, Future<?> written) {
         this.written = written;
         this.source = source;
         this.startFrom = startFrom;
         this.sink = sink;
+        this.memory = new FlowMemory(Router.chooses(source));
     }
 
     KafkaSource source() {
@@ -63,7 +72,7 @@ final class Flow {
 
     /** Whether it is time to learn where the flow ends. */
     boolean needsEnd() {
-        return !hasEnd && written.isDone();
+        return !hasEnd && written.isDone() && (guide == null || !guide.isSearching());
     }
 
     boolean hasEnd() {
@@ -81,10 +90,47 @@ final class Flow {
         return startFrom instanceof StartFrom.Snapshot ? List.of() : sink.committed();
     }
 
+    void guideBy(@Nullable Discovery discovery) {
+        guide = discovery;
+    }
+
+    /** With a guide, those of the topics that carry its table or once did. */
+    Set<TopicPartition> partitionsIn(Catalog catalog) {
+        Discovery discovery = guide;
+        if (discovery == null) {
+            return catalog.partitionsOf(source);
+        }
+        Set<String> read = (hasBegun() ? lanes.values().stream().map(Lane::cursor) : committed().stream())
+                .map(Cursor::topic)
+                .collect(Collectors.toSet());
+        TableName table = requireNonNull(source.table());
+        return catalog.partitionsOf(source, topic -> read.contains(topic) || discovery.carries(topic, table));
+    }
+
+    /** A guide reports them itself. */
+    List<UserError> missingTopics(Catalog catalog) {
+        return guide == null ? catalog.missingTopics(source) : List.of();
+    }
+
+    /** Moves a new cursor past what is known to hold nothing of the flow's table. */
+    Cursor skipIdle(Cursor fresh) {
+        return guide == null || !(startFrom instanceof StartFrom.Beginning)
+                ? fresh
+                : Lane.moved(fresh, guide.beginningOf(requireNonNull(source.table()), fresh), "");
+    }
+
+    PartitionMemory memoryOf(Cursor cursor) {
+        PartitionMemory partition = new PartitionMemory(cursor.decoderState(), cursor.topic(), memory);
+        if (guide != null && guide.isShared(cursor.topic())) {
+            partition.topicIsShared();
+        }
+        return partition;
+    }
+
     /** Shares the decoder of another flow of this source where it can. */
-    void begin(Collection<Flow> others, CapturedDecoders captured) {
-        if (source.schemaStore() instanceof SchemaStore.Topic schemas) {
-            decoder = captured.of(schemas);
+    void begin(Collection<Flow> others, Decoders decoders) {
+        if (sink instanceof Search search) {
+            decoder = search.discovery();
             return;
         }
         Optional<RowShape> known = sink.knownShape();
@@ -95,7 +141,7 @@ final class Flow {
                 .filter(shared -> shared.admit(known))
                 .findFirst()
                 .orElseGet(() -> {
-                    SourceDecoder own = new SourceDecoder(source);
+                    RunDecoder own = decoders.create(source);
                     own.admit(known);
                     return own;
                 });
@@ -135,6 +181,10 @@ final class Flow {
     private boolean decodesLike(KafkaSource other) {
         return source.name().equals(other.name())
                 && source.format() == other.format()
+                && source.topics().equals(other.topics())
+                && source.tables().equals(other.tables())
+                && Objects.equals(source.table(), other.table())
+                && Objects.equals(source.schemaStore(), other.schemaStore())
                 && Objects.equals(source.schema(), other.schema());
     }
 }

@@ -14,6 +14,15 @@ final class Gaps {
     private static final String RESYNC =
             "Run 'silt resync' with --tables and its name, which snapshots it again and keeps its history.";
 
+    /** Offsets that were counted on mean nothing any more. */
+    static final class Gap extends UserError {
+        private static final long serialVersionUID = 1;
+
+        private Gap(String problem, String remedy) {
+            super(problem, remedy);
+        }
+    }
+
     private Gaps() {}
 
     /** Why a flow cannot read from {@code from} on, having read up to {@code reached}. */
@@ -51,7 +60,7 @@ final class Gaps {
     }
 
     private static UserError error(KafkaSource source, String gap, String remedy) {
-        return new UserError(gap, source.format() == Format.CAPTURED ? RESYNC : remedy);
+        return new Gap(gap, source.format() == Format.CAPTURED ? RESYNC : remedy);
     }
 
     static UserError denied(String topic) {

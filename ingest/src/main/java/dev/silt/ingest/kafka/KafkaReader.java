@@ -4,11 +4,13 @@ import dev.silt.core.change.ChangeSink;
 import dev.silt.core.error.UserError;
 import dev.silt.spec.model.KafkaSource;
 import dev.silt.spec.model.StartFrom;
-import java.util.ArrayList;
-import java.util.List;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -19,7 +21,8 @@ final class KafkaReader implements SourceReader {
     private final ReadLoop loop;
     private final Mode mode;
     private final Thread thread = new Thread(this::run, "silt-kafka-reader");
-    private final List<Flow> arrivals = new ArrayList<>();
+    private final Deque<Flow> arrivals = new ArrayDeque<>();
+    private final Decoders decoders;
     private volatile boolean closed;
     private @Nullable RuntimeException crash;
 
@@ -28,7 +31,8 @@ final class KafkaReader implements SourceReader {
         this.mode = mode;
         fetcher = new Fetcher(settings);
         admin = new ClusterAdmin(settings);
-        loop = new ReadLoop(settings, admin, fetcher, groupOffsets, mode, () -> closed);
+        decoders = new Decoders(settings);
+        loop = new ReadLoop(settings, admin, fetcher, decoders, groupOffsets, mode, () -> closed);
         thread.setDaemon(true);
     }
 
@@ -54,6 +58,26 @@ final class KafkaReader implements SourceReader {
             wake();
         }
         return flow.done().copy();
+    }
+
+    @Override
+    public CompletableFuture<Void> discover(KafkaSource source, Path cacheFile, Consumer<FoundTable> found) {
+        return search(decoders.discover(source, cacheFile, found));
+    }
+
+    private CompletableFuture<Void> search(Discovery discovery) {
+        Search search = new Search(discovery);
+        return subscribe(discovery.source(), new StartFrom.Earliest(), search).thenCompose(ended -> {
+            RuntimeException failure = search.failure();
+            if (failure instanceof Gaps.Gap) {
+                discovery.startOver();
+                return search(discovery);
+            }
+            discovery.end();
+            RuntimeException problem =
+                    failure != null || closed ? failure : discovery.unread().orElse(null);
+            return problem == null ? CompletableFuture.completedFuture(null) : CompletableFuture.failedFuture(problem);
+        });
     }
 
     @Override
@@ -106,8 +130,14 @@ final class KafkaReader implements SourceReader {
         }
     }
 
-    private synchronized void admitArrivals() {
-        arrivals.forEach(loop::add);
-        arrivals.clear();
+    /** Admitting a search tells its cached tables, whose flows then arrive too. */
+    private void admitArrivals() {
+        for (Flow flow = nextArrival(); flow != null; flow = nextArrival()) {
+            loop.add(flow);
+        }
+    }
+
+    private synchronized @Nullable Flow nextArrival() {
+        return arrivals.poll();
     }
 }

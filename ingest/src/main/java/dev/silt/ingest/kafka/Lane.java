@@ -18,7 +18,7 @@ final class Lane {
     Lane(Flow flow, Cursor cursor, long logEnd) {
         this.flow = flow;
         this.cursor = cursor;
-        this.memory = new PartitionMemory(cursor.decoderState());
+        this.memory = flow.memoryOf(cursor);
         this.logEnd = logEnd;
     }
 
@@ -74,15 +74,19 @@ final class Lane {
         advanceTo(to);
     }
 
-    private void advanceTo(long offset) {
-        cursor = new Cursor(
+    static Cursor moved(Cursor cursor, long offset, String decoderState) {
+        return new Cursor(
                 cursor.clusterId(),
                 cursor.topic(),
                 cursor.topicId(),
                 cursor.partition(),
                 cursor.firstOffset(),
                 offset,
-                memory.save());
+                decoderState);
+    }
+
+    private void advanceTo(long offset) {
+        cursor = moved(cursor, offset, memory.save());
         flow.sink().advance(cursor, flow.backlog());
     }
 }

@@ -3,7 +3,6 @@ package dev.silt.ingest.kafka;
 import static java.util.Objects.requireNonNull;
 
 import dev.silt.core.error.UserError;
-import dev.silt.ingest.captured.CapturedDecoders;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,7 +38,7 @@ final class ReadLoop {
     private final ClientSettings settings;
     private final ClusterAdmin admin;
     private final Fetcher fetcher;
-    private final CapturedDecoders captured;
+    private final Decoders decoders;
     private final GroupOffsets groupOffsets;
     private final SourceReader.Mode mode;
     private final BooleanSupplier stopped;
@@ -55,13 +54,14 @@ final class ReadLoop {
             ClientSettings settings,
             ClusterAdmin admin,
             Fetcher fetcher,
+            Decoders decoders,
             GroupOffsets groupOffsets,
             SourceReader.Mode mode,
             BooleanSupplier stopped) {
         this.settings = settings;
         this.admin = admin;
         this.fetcher = fetcher;
-        this.captured = new CapturedDecoders(settings);
+        this.decoders = decoders;
         this.groupOffsets = groupOffsets;
         this.mode = mode;
         this.stopped = stopped;
@@ -69,6 +69,14 @@ final class ReadLoop {
 
     void add(Flow flow) {
         flows.add(flow);
+        flow.guideBy(decoders.guideOf(flow.source()));
+        if (flow.sink() instanceof Search search && !stopped.getAsBoolean()) {
+            try {
+                search.discovery().tellCached();
+            } catch (RuntimeException refusal) {
+                flow.fail(refusal);
+            }
+        }
         surveyDueNanos = System.nanoTime();
         progressNanos = System.nanoTime();
     }
@@ -77,7 +85,8 @@ final class ReadLoop {
         try {
             groupOffsets.publishIfDue();
             retire();
-            if (fetcher.takeMetadataChange() || flows.stream().anyMatch(Flow::needsEnd)) {
+            boolean news = decoders.takeNews();
+            if (fetcher.takeMetadataChange() || news || flows.stream().anyMatch(Flow::needsEnd)) {
                 surveyDueNanos = System.nanoTime();
             }
             if (!flows.isEmpty() && System.nanoTime() - surveyDueNanos >= 0) {
@@ -110,15 +119,17 @@ final class ReadLoop {
 
     /** It stays due until it succeeds, so nothing is delivered from a topic whose id is in doubt. */
     private void survey() {
-        Survey survey = new Survey(admin, captured, flows);
+        Survey survey = new Survey(admin, decoders, flows);
         survey.openLanes();
         survey.failOutOfRange(outOfRange);
         outOfRange.clear();
         Catalog catalog = survey.catalog();
         for (Flow flow : flows) {
             if (flow.isLive()) {
-                groupOffsets.track(flow.sink());
-                catalog.missingTopics(flow.source()).stream()
+                if (!(flow.sink() instanceof Search)) {
+                    groupOffsets.track(flow.sink());
+                }
+                flow.missingTopics(catalog).stream()
                         .map(UserError::getMessage)
                         .filter(awaited::add)
                         .forEach(problem -> LOG.warn("{} Silt waits for it.", problem));

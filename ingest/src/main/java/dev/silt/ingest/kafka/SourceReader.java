@@ -3,8 +3,10 @@ package dev.silt.ingest.kafka;
 import dev.silt.core.change.ChangeSink;
 import dev.silt.spec.model.KafkaSource;
 import dev.silt.spec.model.StartFrom;
+import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 
 /** Reads any number of sources into any number of sinks, on one consumer and one thread. */
 public interface SourceReader extends AutoCloseable {
@@ -27,6 +29,17 @@ public interface SourceReader extends AutoCloseable {
     /** Reads from now on, and in either mode ends where the source ends when {@code written} completes. */
     CompletableFuture<Void> subscribe(
             KafkaSource source, StartFrom startFrom, ChangeSink sink, CompletionStage<?> written);
+
+    /**
+     * Looks through a source in a change format for the tables that its {@code tables} include. Each is told once, on
+     * the reader's thread. A flow that is then subscribed, narrowed to it, reads only the topics that carry it.
+     *
+     * @param cacheFile spares a later reader from searching the same messages; the tables in it are told too
+     * @return completes when the reader is closed or, in {@link Mode#ONCE}, when all that the source held is searched.
+     *     It fails with a {@link dev.silt.core.error.UserError} if the source cannot be read, or ends with a bad record
+     *     in a topic that has no table to reject it.
+     */
+    CompletableFuture<Void> discover(KafkaSource source, Path cacheFile, Consumer<FoundTable> found);
 
     /** Begins to read. Subscriptions made before this share their first fetch. */
     void start();

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.silt.core.change.Cursor;
 import dev.silt.core.error.UserError;
-import dev.silt.ingest.captured.CapturedDecoders;
 import dev.silt.spec.model.StartFrom;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,14 +19,14 @@ import org.apache.kafka.common.TopicPartition;
 /** Compares flows with the cluster as it is now: it opens lanes on new partitions, and fails the flows that meet a gap. */
 final class Survey {
     private final ClusterAdmin admin;
-    private final CapturedDecoders captured;
+    private final Decoders decoders;
     private final Set<Flow> ending;
     private final List<Flow> flows;
     private final Catalog catalog;
 
-    Survey(ClusterAdmin admin, CapturedDecoders captured, List<Flow> flows) {
+    Survey(ClusterAdmin admin, Decoders decoders, List<Flow> flows) {
         this.admin = admin;
-        this.captured = captured;
+        this.decoders = decoders;
         // Asked before the cluster is, so that its answers hold all that was written.
         this.ending = flows.stream().filter(Flow::needsEnd).collect(Collectors.toSet());
         this.flows = flows;
@@ -40,8 +39,7 @@ final class Survey {
 
     void openLanes() {
         Map<TopicPartition, OffsetRange> ranges = admin.ranges(flows.stream()
-                .flatMap(
-                        flow -> (ending.contains(flow) ? catalog.partitionsOf(flow.source()) : unopened(flow)).stream())
+                .flatMap(flow -> (ending.contains(flow) ? flow.partitionsIn(catalog) : unopened(flow)).stream())
                 .collect(Collectors.toSet()));
         for (Flow flow : flows) {
             try {
@@ -80,7 +78,7 @@ final class Survey {
         if (flow.hasEnd()) {
             return List.of();
         }
-        return catalog.partitionsOf(flow.source()).stream()
+        return flow.partitionsIn(catalog).stream()
                 .filter(partition -> !flow.lanes().containsKey(partition))
                 .toList();
     }
@@ -95,7 +93,7 @@ final class Survey {
                         .map(gap -> Gaps.foreign(flow.source(), gap))
                         .ifPresent(problems::add));
         if (flow.hasEnd() || ending.contains(flow)) {
-            problems.addAll(catalog.missingTopics(flow.source()));
+            problems.addAll(flow.missingTopics(catalog));
             flow.lanes().values().stream()
                     .filter(lane -> lane.isActive() && !catalog.has(lane.cursor()))
                     .forEach(lane -> problems.add(
@@ -124,7 +122,7 @@ final class Survey {
                 long start = newFlow
                         ? firstStart(flow.startFrom(), held, byTime.getOrDefault(partition, held.end()))
                         : laterStart(flow, partition, held, committed);
-                cursor = catalog.cursorAt(partition, start);
+                cursor = flow.skipIdle(catalog.cursorAt(partition, start));
                 fresh.add(cursor);
             }
             Optional<String> gap = Gaps.between(partition, cursor.nextOffset(), cursor.nextOffset(), held);
@@ -134,7 +132,7 @@ final class Survey {
             opened.put(partition, new Lane(flow, cursor, held.end()));
         }
         if (!flow.hasBegun()) {
-            flow.begin(flows, captured);
+            flow.begin(flows, decoders);
         }
         flow.lanes().putAll(opened);
         if (!fresh.isEmpty()) {

@@ -26,6 +26,12 @@ final class FieldText {
         string = null;
     }
 
+    void set(String text) {
+        characters = text.toCharArray();
+        length = characters.length;
+        string = text;
+    }
+
     /** Zero beyond the end. */
     char at(int index) {
         return index < length ? characters[index] : 0;

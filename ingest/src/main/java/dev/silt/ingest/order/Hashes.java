@@ -1,5 +1,7 @@
 package dev.silt.ingest.order;
 
+import dev.silt.core.change.SourceRecord;
+import dev.silt.core.change.TableName;
 import java.nio.charset.StandardCharsets;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.unsafe.Platform;
@@ -8,8 +10,17 @@ import org.apache.spark.unsafe.Platform;
 public final class Hashes {
     private Hashes() {}
 
-    public static long of(byte[] bytes) {
+    private static long of(byte[] bytes) {
         return nonZero(XXH64.hashUnsafeBytes(bytes, Platform.BYTE_ARRAY_OFFSET, bytes.length, 0));
+    }
+
+    public static long ofKey(SourceRecord record) {
+        byte[] key = record.key();
+        return of(key == null ? new byte[0] : key);
+    }
+
+    public static long of(TableName table) {
+        return of(of(table.schema()), of(table.table()));
     }
 
     static long of(String text) {

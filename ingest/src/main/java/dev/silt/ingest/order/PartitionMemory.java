@@ -1,135 +1,191 @@
 package dev.silt.ingest.order;
 
 import dev.silt.core.change.LogPosition;
+import dev.silt.core.change.Operation;
 import dev.silt.core.change.SourceRecord;
+import dev.silt.core.change.TableName;
 import dev.silt.core.error.UserError;
-import dev.silt.ingest.order.SourcePosition.Kind;
 import java.util.Arrays;
-import java.util.regex.Pattern;
+import java.util.PrimitiveIterator;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** What one flow remembers of a partition's earlier messages. It is committed with the cursor, as text. */
 public final class PartitionMemory {
-    private static final String VERSION = "1:";
+    /** One unnamed table's log, then the deleted key. */
+    private static final String FIRST_VERSION = "1:";
+
+    /** The values that {@link #save} lists, then each table's hash and log. */
+    private static final String VERSION = "2:";
+
+    private static final int LEADING_VALUES = 7;
     private static final int RADIX = Character.MAX_RADIX;
-    private static final Pattern SAVED = Pattern.compile(VERSION + "[0-9a-z]{1,13}(,[0-9a-z]{1,13}){7}");
 
-    /** Commit times are taken just before the commit is logged, so neighbours in the log can have them reversed. */
-    private static final long CLOCK_SLACK_MILLIS = 1000;
-
-    private long log;
-    private long floor;
-    private long transaction;
-    private long transactionMajor;
-    private long highestMajor;
-    private long highestMinor;
-    private long latestCommitMillis;
+    private final String topic;
+    private final FlowMemory flow;
+    private final TablesSeen tables = new TablesSeen();
     private long deletedKey;
+    private long passedDeletedKey;
 
-    public PartitionMemory(String saved) {
-        if (saved.isEmpty()) {
-            return;
+    // The table whose message is being delivered.
+    private @Nullable TableName name;
+    private long table;
+    private @Nullable LogMemory log;
+
+    public PartitionMemory(String saved, String topic, FlowMemory flow) {
+        this.topic = topic;
+        this.flow = flow;
+        if (!saved.isEmpty()) {
+            load(saved);
         }
-        if (!SAVED.matcher(saved).matches()) {
-            throw new UserError(
-                    "The table's source cursor has a form that this version of Silt does not know",
-                    "Run the version that wrote the table, or rebuild it with --full-refresh.");
-        }
-        var values = Arrays.stream(saved.substring(VERSION.length()).split(",", -1))
-                .mapToLong(digits -> Long.parseUnsignedLong(digits, RADIX))
-                .iterator();
-        log = values.nextLong();
-        floor = values.nextLong();
-        transaction = values.nextLong();
-        transactionMajor = values.nextLong();
-        highestMajor = values.nextLong();
-        highestMinor = values.nextLong();
-        latestCommitMillis = values.nextLong();
-        deletedKey = values.nextLong();
+        flow.add(topic, tables);
     }
 
     public String save() {
-        if (log == 0 && deletedKey == 0) {
+        if (tables.taken.isEmpty() && tables.passed == 0 && !tables.more) {
             return "";
         }
-        return LongStream.of(
-                        log,
-                        floor,
-                        transaction,
-                        transactionMajor,
-                        highestMajor,
-                        highestMinor,
-                        latestCommitMillis,
-                        deletedKey)
+        LongStream leading = LongStream.of(
+                deletedKey,
+                passedDeletedKey,
+                tables.passed,
+                tables.more ? 1 : 0,
+                tables.namesake ? 1 : 0,
+                tables.truncateMicros,
+                tables.truncatedTable);
+        LongStream logs = tables.taken.entrySet().stream()
+                .flatMapToLong(entry -> LongStream.concat(
+                        LongStream.of(entry.getKey()), entry.getValue().save()));
+        return LongStream.concat(leading, logs)
                 .mapToObj(value -> Long.toUnsignedString(value, RADIX))
                 .collect(Collectors.joining(",", VERSION, ""));
     }
 
+    /** The next calls are about this table. Throws if it is a second one that nobody has asked to merge. */
+    public void enter(TableName next, SourceRecord record) {
+        if (next.equals(name)) {
+            return;
+        }
+        long hash = Hashes.of(next);
+        if (!tables.taken.containsKey(hash)) {
+            flow.requireWelcome(topic, next, record);
+            LogMemory unnamed = tables.taken.remove(0L);
+            tables.taken.put(hash, unnamed == null ? new LogMemory() : unnamed);
+            tables.namesake |= TableNames.isNamedAfter(topic, next);
+        }
+        name = next;
+        table = hash;
+        log = tables.taken.get(hash);
+    }
+
     /** Throws, and remembers nothing, when the position cannot be compared with the earlier ones. */
     public LogPosition place(SourcePosition given, SourceRecord record) {
-        if (log != 0 && log != given.log()) {
-            throw startedOver(record, "it comes from another binlog or another kind of database than those before it");
-        }
-        long major = given.connector() == Connector.POSTGRES ? raised(given) : given.major();
-        if (given.kind() == Kind.SNAPSHOT_START) {
-            floor = major;
-        } else if (given.kind() != Kind.SNAPSHOT) {
-            followStream(given, major, record);
-        }
-        log = given.log();
-        return new LogPosition(0, major, given.minor(), given.fine(), given.transaction());
+        return log().place(given, record);
     }
 
-    public void deleted(SourceRecord record) {
-        deletedKey = keyOf(record);
-    }
-
-    public void upserted(SourceRecord record) {
-        if (wasJustDeleted(record)) {
-            deletedKey = 0;
+    /** Remembers a change, or says why it cannot be applied with certainty. */
+    public @Nullable String admit(Operation operation, boolean hasPosition, long commitMicros, SourceRecord record) {
+        log();
+        if (operation == Operation.TRUNCATE) {
+            return flow.truncate(tables, table, hasPosition, commitMicros);
         }
+        if (operation == Operation.DELETE) {
+            deletedKey = Hashes.ofKey(record);
+        } else if (deletedKey != 0 || passedDeletedKey != 0) {
+            long key = Hashes.ofKey(record);
+            deletedKey = deletedKey == key ? 0 : deletedKey;
+            passedDeletedKey = passedDeletedKey == key ? 0 : passedDeletedKey;
+        }
+        return flow.doubtAbout(tables, table, hasPosition, commitMicros);
     }
 
-    /** Whether the partition's latest delete was of this key, with no upsert of it since. */
+    /** Whether the latest delete that the flow took was of this key, with no upsert of it since. */
     public boolean wasJustDeleted(SourceRecord record) {
-        return deletedKey != 0 && deletedKey == keyOf(record);
+        return deletedKey != 0 && deletedKey == Hashes.ofKey(record);
     }
 
-    /** A transaction that overlaps the snapshot, or a restart of the connector, can carry too low an LSN. */
-    private long raised(SourcePosition given) {
-        boolean sameTransaction = given.transaction() != 0 && given.transaction() == transaction;
-        return Math.max(given.major(), Math.max(floor, sameTransaction ? transactionMajor : 0));
-    }
-
-    private void followStream(SourcePosition given, long major, SourceRecord record) {
-        boolean falls = major < highestMajor || (major == highestMajor && given.minor() < highestMinor);
-        if (falls && given.kind() == Kind.COMMITTED) {
-            if (latestCommitMillis > 0 && given.commitMillis() - latestCommitMillis >= CLOCK_SLACK_MILLIS) {
-                throw startedOver(record, "its position is below an earlier one, but it was committed after them all");
-            }
-        } else {
-            latestCommitMillis = Math.max(latestCommitMillis, given.commitMillis());
-            if (given.kind() == Kind.COMMITTED) {
-                highestMajor = major;
-                highestMinor = given.minor();
-            }
+    /** Notes a change to a table that the flow does not take. The key is 0 unless the change is a delete. */
+    public void pass(TableName other, long otherHash, long keyDeleted) {
+        if (tables.passed == 0) {
+            tables.passed = otherHash;
+            tables.namesake |= TableNames.isNamedAfter(topic, other);
         }
-        transaction = given.transaction();
-        transactionMajor = major;
+        tables.more |= tables.passed != otherHash;
+        if (keyDeleted != 0) {
+            passedDeletedKey = keyDeleted;
+        }
     }
 
-    private static long keyOf(SourceRecord record) {
-        byte[] key = record.key();
-        return Hashes.of(key == null ? new byte[0] : key);
+    /** Whether a tombstone follows a delete that the flow has passed over. Only one can. */
+    public boolean passTombstone(long key) {
+        boolean follows = passedDeletedKey == key;
+        if (follows) {
+            passedDeletedKey = 0;
+        }
+        return follows;
     }
 
-    private static UserError startedOver(SourceRecord record, String sign) {
+    /** For a flow that may not have read the messages that show it. */
+    public void topicIsShared() {
+        tables.more = true;
+    }
+
+    public FlowMemory.Owner topicOwner() {
+        return flow.ownerOf(topic);
+    }
+
+    /** Whether {@link #enter} would take this table. */
+    public boolean wouldEnter(TableName other) {
+        return flow.mayBeOf(topic, other);
+    }
+
+    /** A message that names no table is taken for one of the same table as those before it. */
+    private LogMemory log() {
+        if (log == null) {
+            table = tables.taken.keySet().stream().findFirst().orElse(0L);
+            log = tables.taken.computeIfAbsent(table, unnamed -> new LogMemory());
+        }
+        return log;
+    }
+
+    private void load(String saved) {
+        long[] all = valuesOf(saved);
+        PrimitiveIterator.OfLong values = Arrays.stream(all).iterator();
+        int perTable = LogMemory.SAVED_VALUES + 1;
+        if (saved.startsWith(FIRST_VERSION) && all.length == perTable) {
+            tables.taken.put(0L, new LogMemory(values));
+            deletedKey = values.nextLong();
+            return;
+        }
+        if (!saved.startsWith(VERSION) || all.length % perTable != LEADING_VALUES) {
+            throw unknownForm();
+        }
+        deletedKey = values.nextLong();
+        passedDeletedKey = values.nextLong();
+        tables.passed = values.nextLong();
+        tables.more = values.nextLong() != 0;
+        tables.namesake = values.nextLong() != 0;
+        tables.truncateMicros = values.nextLong();
+        tables.truncatedTable = values.nextLong();
+        while (values.hasNext()) {
+            tables.taken.put(values.nextLong(), new LogMemory(values));
+        }
+    }
+
+    private static long[] valuesOf(String saved) {
+        try {
+            return Arrays.stream(saved.substring(saved.indexOf(':') + 1).split(",", -1))
+                    .mapToLong(digits -> Long.parseUnsignedLong(digits, RADIX))
+                    .toArray();
+        } catch (NumberFormatException notDigits) {
+            throw unknownForm();
+        }
+    }
+
+    private static UserError unknownForm() {
         return new UserError(
-                "The database's log positions start over at " + record.place() + ": " + sign
-                        + ". That follows a failover, a restore or a switch of source, and new changes would lose to"
-                        + " old ones",
-                "Have Debezium take a new snapshot, then rebuild the table with --full-refresh and --force, reading a"
-                        + " new topic or with start_from set to a time just before that snapshot.");
+                "The table's source cursor has a form that this version of Silt does not know",
+                "Run the version that wrote the table, or rebuild it with --full-refresh.");
     }
 }

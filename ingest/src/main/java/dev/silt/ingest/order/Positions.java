@@ -1,5 +1,7 @@
 package dev.silt.ingest.order;
 
+import dev.silt.ingest.json.BadMessage;
+import dev.silt.ingest.json.JsonInput;
 import dev.silt.ingest.order.SourceBlock.Field;
 import dev.silt.ingest.order.SourcePosition.Kind;
 import java.util.regex.Matcher;
@@ -14,6 +16,12 @@ public final class Positions {
     private static final long POSTGRES_LOG = 1;
     private static final long SQL_SERVER_LOG = 2;
     private static final long ORACLE_LOG = 3;
+    private static final long TRAIL_LOG = 4;
+    private static final Pattern MAXWELL_POSITION = Pattern.compile("(.*):(\\d{1,18})");
+
+    /** The number of the trail file, then ten digits for the offset in it. */
+    private static final Pattern TRAIL_POSITION = Pattern.compile("0*(\\d{0,18})(\\d{10})");
+
     private static final Pattern BINLOG_FILE = Pattern.compile("(.*)\\.(\\d{1,18})");
     private static final Pattern SQL_SERVER_LSN = Pattern.compile("(\\p{XDigit}{8}):(\\p{XDigit}{8}):(\\p{XDigit}{4})");
     private static final Pattern VERSION = Pattern.compile("(\\d{1,4})\\.(\\d{1,4})");
@@ -31,6 +39,54 @@ public final class Positions {
             case "oracle" -> oracle(source, snapshot);
             default -> null;
         };
+    }
+
+    /** A flattened row may not name its connector, and a Postgres {@code lsn} alone does not follow commit order. */
+    public @Nullable SourcePosition ofFlattened(SourceBlock source, boolean snapshot, String transactionId) {
+        String connector = source.text(Field.CONNECTOR);
+        boolean sequenced = !source.text(Field.SEQUENCE).isEmpty();
+        if (!connector.isEmpty()) {
+            return connector.equals("postgresql") && !sequenced ? null : of(source, snapshot, transactionId);
+        }
+        if (sequenced) {
+            return postgres(source, snapshot);
+        }
+        return source.text(Field.FILE).isEmpty()
+                ? sqlServer(source, snapshot)
+                : binlog(source, snapshot, transactionId);
+    }
+
+    /** Of {@code file:offset}. A transaction's number starts over with the server, which then begins a new file. */
+    public @Nullable SourcePosition ofMaxwell(String position, String xid, long commitMillis) {
+        if (position.isEmpty()) {
+            return null;
+        }
+        Matcher parts = MAXWELL_POSITION.matcher(position);
+        if (!parts.matches() || !followBinlog(parts.group(1))) {
+            throw malformed("position", position);
+        }
+        long transaction = xid.isEmpty() ? 0 : Hashes.of(binlogNumber, Hashes.of(xid));
+        long offset = Long.parseLong(parts.group(2));
+        return new SourcePosition(
+                Connector.MAXWELL, Kind.COMMITTED, binlogName, binlogNumber, offset, 0, transaction, commitMillis);
+    }
+
+    /** A trail holds whole transactions in commit order. Rows that are loaded past it have no positive position. */
+    public static @Nullable SourcePosition ofTrail(String pos, long commitMillis) {
+        if (pos.startsWith("-") || pos.chars().allMatch(digit -> digit == '0')) {
+            return null;
+        }
+        Matcher parts = TRAIL_POSITION.matcher(pos.length() > JsonInput.MAX_NUMBER_LENGTH ? "" : "0000000000" + pos);
+        if (!parts.matches()) {
+            throw malformed("pos", pos);
+        }
+        long file = Long.parseLong("0" + parts.group(1));
+        long offset = Long.parseLong(parts.group(2));
+        return new SourcePosition(Connector.GOLDENGATE, Kind.COMMITTED, TRAIL_LOG, file, offset, 0, 0, commitMillis);
+    }
+
+    static BadMessage malformed(String field, String text) {
+        return new BadMessage(field, "holds \"" + BadMessage.excerpt(text) + "\", which is not a log position");
     }
 
     /** A change's own LSN is where it was written; the LSN of the commit before it is what follows commit order. */
@@ -68,14 +124,8 @@ public final class Positions {
         if (file.isEmpty() || offset <= 0) {
             return null;
         }
-        if (!file.equals(binlogFile)) {
-            Matcher parts = BINLOG_FILE.matcher(file);
-            if (!parts.matches()) {
-                throw source.malformed(Field.FILE);
-            }
-            binlogFile = file;
-            binlogName = Hashes.of(parts.group(1));
-            binlogNumber = Long.parseLong(parts.group(2));
+        if (!followBinlog(file)) {
+            throw source.malformed(Field.FILE);
         }
         String gtid = source.text(Field.GTID);
         String id = gtid.isEmpty() ? transactionId : gtid;
@@ -90,6 +140,20 @@ public final class Positions {
                 row,
                 transaction,
                 source.commitMillis());
+    }
+
+    /** Returns false for a name that is no binlog's. */
+    private boolean followBinlog(String file) {
+        if (file.isEmpty() || !file.equals(binlogFile)) {
+            Matcher parts = BINLOG_FILE.matcher(file);
+            if (!parts.matches()) {
+                return false;
+            }
+            binlogFile = file;
+            binlogName = Hashes.of(parts.group(1));
+            binlogNumber = Long.parseLong(parts.group(2));
+        }
+        return true;
     }
 
     /** SQL Server reports no truncates, so it needs no fine position. */

@@ -2,15 +2,17 @@ package dev.silt.ingest.order;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.silt.core.change.TableName;
 import dev.silt.ingest.json.BadMessage;
 import dev.silt.ingest.json.Fields;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The fields of an envelope's {@code source} that tell its position and time. It holds one message's at a time. */
+/** The fields of an envelope's {@code source} that tell its table, position and time. It holds one message's at a time. */
 @SuppressWarnings("EnumOrdinal") // The ordinals index arrays, which spares boxing, and are never stored.
 public final class SourceBlock {
     static final long ABSENT = -1;
@@ -31,9 +33,13 @@ public final class SourceBlock {
         GTID,
         COMMIT_LSN,
         SCN,
-        COMMIT_SCN
+        COMMIT_SCN,
+        DB,
+        SCHEMA,
+        TABLE
     }
 
+    private static final int MAX_DIGITS = 18;
     private static final int COUNT = Field.values().length;
 
     private final Fields names =
@@ -43,6 +49,7 @@ public final class SourceBlock {
             Stream.generate(FieldText::new).limit(COUNT).toArray(FieldText[]::new);
     private int hasNumber;
     private int hasText;
+    private TableName table = new TableName("", "");
 
     public void clear() {
         hasNumber = 0;
@@ -65,6 +72,30 @@ public final class SourceBlock {
         }
     }
 
+    /** Takes a field that was moved out of the block. Empty text is none. */
+    public void put(String name, String text) {
+        if (text.isEmpty()) {
+            return;
+        }
+        int field = Field.valueOf(name.toUpperCase(Locale.ROOT)).ordinal();
+        texts[field].set(text);
+        hasText |= 1 << field;
+        if (text.length() <= MAX_DIGITS && text.chars().allMatch(digit -> digit >= '0' && digit <= '9')) {
+            numbers[field] = Long.parseLong(text);
+            hasNumber |= 1 << field;
+        }
+    }
+
+    /** One instance for as long as it stays the same, and null when the block names none. */
+    public @Nullable TableName table() {
+        String name = text(Field.TABLE);
+        String schema = text(Field.SCHEMA).isEmpty() ? text(Field.DB) : text(Field.SCHEMA);
+        if (!name.equals(table.table()) || !schema.equals(table.schema())) {
+            table = new TableName(schema, name);
+        }
+        return name.isEmpty() ? null : table;
+    }
+
     /** When the source committed the change, or 0 if it does not say. */
     public long commitMicros() {
         long micros = givenNumber(Field.TS_US);
@@ -73,7 +104,10 @@ public final class SourceBlock {
 
     /** Debezium 1.x for MySQL sends snapshot rows as creates, and only this tells them apart. */
     public boolean saysSnapshot() {
-        String snapshot = text(Field.SNAPSHOT);
+        return meansSnapshot(text(Field.SNAPSHOT));
+    }
+
+    public static boolean meansSnapshot(String snapshot) {
         return !snapshot.isEmpty() && !snapshot.equals("false");
     }
 
@@ -104,9 +138,7 @@ public final class SourceBlock {
     }
 
     BadMessage malformed(Field field) {
-        return new BadMessage(
-                "source." + Fields.fold(field.name()),
-                "holds \"" + BadMessage.excerpt(text(field)) + "\", which is not a log position");
+        return Positions.malformed("source." + Fields.fold(field.name()), text(field));
     }
 
     private long givenNumber(Field field) {

@@ -46,6 +46,9 @@ final class ConnectReaders {
         return switch (ConnectTypes.logicalName(schema)) {
             case ConnectTypes.DECIMAL -> decimal(ConnectTypes.scaleOf(schema), target);
             case ConnectTypes.VARIABLE_SCALE_DECIMAL -> new VariableScaleReader(target);
+            case TextTypes.DATE, TextTypes.DATETIME -> PlainReaders.of(target, Typing.DECLARED_OVER_TEXT);
+            case TextTypes.BYTES -> TextTypes.bytes(target);
+            case TextTypes.ENUM, TextTypes.SET -> TextTypes.labels(schema, target);
             default -> physical(schema, target);
         };
     }
@@ -62,16 +65,20 @@ final class ConnectReaders {
             return Containers.map(of(schema.path("keys"), map.keyType()), of(schema.path("values"), map.valueType()));
         }
         if (type.equals("bytes") && !(target instanceof BinaryType)) {
-            return parser -> {
-                byte[] bytes = PlainReaders.bytes(parser);
-                Misfit.require(target instanceof StringType && Utf8.isValid(bytes, 0, bytes.length));
-                return UTF8String.fromBytes(bytes);
-            };
+            return parser -> convert(PlainReaders.bytes(parser), target);
         }
         if (type.equals("string") && target instanceof BinaryType) {
             return parser -> Utf8.requireUnicode(Misfit.textOf(parser)).getBytes(StandardCharsets.UTF_8);
         }
         return PlainReaders.of(target, Typing.DECLARED);
+    }
+
+    static Object convert(byte[] bytes, DataType target) {
+        if (target instanceof BinaryType) {
+            return bytes;
+        }
+        Misfit.require(target instanceof StringType && Utf8.isValid(bytes, 0, bytes.length));
+        return UTF8String.fromBytes(bytes);
     }
 
     /** The converter's {@code decimal.format} makes it either base64 or a number. */

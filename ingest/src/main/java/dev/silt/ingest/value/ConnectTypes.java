@@ -79,11 +79,12 @@ final class ConnectTypes {
             return count.type();
         }
         return switch (logicalName(schema)) {
-            case DECIMAL -> decimal(schema);
+            case DECIMAL, TextTypes.DECIMAL -> decimal(schema);
+            case TextTypes.BYTES -> DataTypes.BinaryType;
             case VARIABLE_SCALE_DECIMAL -> DataTypes.StringType;
             case "io.debezium.time.ZonedTimestamp" -> DataTypes.TimestampType;
-            case "io.debezium.time.IsoTimestamp" -> DataTypes.TimestampNTZType;
-            case "io.debezium.time.IsoDate" -> DataTypes.DateType;
+            case "io.debezium.time.IsoTimestamp", TextTypes.DATETIME -> DataTypes.TimestampNTZType;
+            case "io.debezium.time.IsoDate", TextTypes.DATE -> DataTypes.DateType;
             default -> physical(schema);
         };
     }

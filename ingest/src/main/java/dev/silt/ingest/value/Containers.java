@@ -53,7 +53,7 @@ final class Containers {
         Misfit.require(parser.currentToken() == JsonToken.START_ARRAY);
         JsonToken key = parser.nextToken();
         Misfit.require(key != JsonToken.VALUE_NULL && !key.isStructEnd());
-        return keyReader.read(parser);
+        return keyOf(parser, keyReader);
     }
 
     private static Object fieldName(JsonParser parser, ValueReader keyReader) throws IOException {
@@ -61,7 +61,15 @@ final class Containers {
             name.writeString(parser.currentName());
             JsonParser asValue = name.asParser();
             asValue.nextToken();
-            return keyReader.read(asValue);
+            return keyOf(asValue, keyReader);
         }
+    }
+
+    private static Object keyOf(JsonParser parser, ValueReader keyReader) throws IOException {
+        Object key = keyReader.read(parser);
+        if (key == null) {
+            throw new Misfit();
+        }
+        return key;
     }
 }

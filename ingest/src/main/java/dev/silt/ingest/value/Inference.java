@@ -42,7 +42,7 @@ public final class Inference implements RowReader {
 
     @Override
     public void read(JsonInput input, RowValues into) throws IOException {
-        schema = growStruct(input, schema, delivered, format.carriesChanges());
+        schema = growStruct(input, schema, delivered, Typing.hasPlaceholders(format));
     }
 
     private StructType growStruct(JsonInput input, StructType current, DataType inTable, boolean withPlaceholders)

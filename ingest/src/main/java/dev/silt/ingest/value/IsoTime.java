@@ -6,10 +6,10 @@ import java.io.IOException;
 import java.time.LocalDate;
 
 /**
- * Parses {@code 2024-01-31[T12:30[:15[.123456789]]][Z|+01[:00]]}, also with a space for the T. The JDK's formatter would
+ * Parses {@code 2024-01-31[T12:30[:15[.123456789]]][Z|+01[:00]]}, also with a space or GoldenGate's colon for the T. The JDK's formatter would
  * take as long as all the rest of a message.
  */
-final class IsoTime {
+public final class IsoTime {
     private static final int MAX_OFFSET_HOURS = 18;
 
     private final char[] text;
@@ -36,13 +36,18 @@ final class IsoTime {
                 .parse(takesOffset);
     }
 
+    /** Throws an {@link IllegalArgumentException} or a {@link java.time.DateTimeException} for other text. */
+    public static long micros(String text) {
+        return new IsoTime(text.toCharArray(), 0, text.length()).parse(true);
+    }
+
     private long parse(boolean takesOffset) {
         int year = twoDigits(99) * 100 + twoDigits(99);
         Misfit.require(skip('-'));
         int month = twoDigits(12);
         Misfit.require(skip('-'));
         long micros = LocalDate.of(year, month, twoDigits(31)).toEpochDay() * Times.MICROS_PER_DAY;
-        if (skip('T') || skip(' ')) {
+        if (skip('T') || skip(' ') || skip(':')) {
             micros += timeOfDay();
             long offset = offsetSeconds();
             Misfit.require(offset == 0 || takesOffset);

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One row as it is being read. */
 public final class RowValues {
-    private final Object[] values;
+    private final @Nullable Object[] values;
     private @Nullable BitSet unchanged;
 
     public RowValues(int width) {
@@ -22,7 +22,11 @@ public final class RowValues {
         return unchanged;
     }
 
-    void set(int ordinal, Object value) {
+    public int width() {
+        return values.length;
+    }
+
+    void set(int ordinal, @Nullable Object value) {
         values[ordinal] = value;
     }
 

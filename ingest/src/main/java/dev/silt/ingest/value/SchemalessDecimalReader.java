@@ -21,7 +21,7 @@ final class SchemalessDecimalReader implements ValueReader {
     }
 
     private final DecimalType type;
-    private final ValueReader variableScale;
+    private final VariableScaleReader variableScale;
     private Form form = Form.UNKNOWN;
 
     SchemalessDecimalReader(DecimalType type) {

@@ -57,7 +57,7 @@ final class StructReader implements ValueReader {
         parser.skipChildren();
     }
 
-    private Object readField(int ordinal, JsonParser parser) throws IOException {
+    private @Nullable Object readField(int ordinal, JsonParser parser) throws IOException {
         try {
             return readers[ordinal].read(parser);
         } catch (IllegalArgumentException | ArithmeticException | DateTimeException misfit) {

@@ -1,7 +1,11 @@
 package dev.silt.ingest.value;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
 import java.time.LocalDate;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.TimestampNTZType;
@@ -23,6 +27,8 @@ final class Times {
     private static final long INFINITE_COUNT = 9_223_372_036_825_200_000L;
     private static final long NEGATIVE_INFINITE_COUNT = -9_223_372_036_832_400_000L;
 
+    private static final Pattern ZERO = Pattern.compile("0000-00-00([ T]00:00:00(\\.0*)?Z?)?");
+
     private Times() {}
 
     static boolean isTemporal(DataType type) {
@@ -30,8 +36,12 @@ final class Times {
     }
 
     static ValueReader reader(DataType type, Typing typing) {
-        boolean takesDays = type instanceof DateType && typing != Typing.DECLARED;
+        boolean takesDays =
+                type instanceof DateType && typing != Typing.DECLARED && typing != Typing.DECLARED_OVER_TEXT;
         return parser -> {
+            if (typing == Typing.DECLARED_OVER_TEXT && isZero(parser)) {
+                return null;
+            }
             if (!parser.currentToken().isNumeric()) {
                 return convert(IsoTime.micros(parser, type instanceof TimestampType), type);
             }
@@ -63,5 +73,12 @@ final class Times {
             return (int) Math.floorDiv(micros, MICROS_PER_DAY);
         }
         return micros;
+    }
+
+    private static boolean isZero(JsonParser parser) throws IOException {
+        return parser.currentToken() == JsonToken.VALUE_STRING
+                && parser.getTextLength() > 0
+                && parser.getTextCharacters()[parser.getTextOffset()] == '0'
+                && ZERO.matcher(parser.getText()).matches();
     }
 }

@@ -49,6 +49,6 @@ public final class TypedRows implements RowReader {
 
     @Override
     public void read(JsonInput input, RowValues into) throws IOException {
-        reader.readInto(into, input.parser(), format.carriesChanges() ? input : null);
+        reader.readInto(into, input.parser(), Typing.hasPlaceholders(format) ? input : null);
     }
 }

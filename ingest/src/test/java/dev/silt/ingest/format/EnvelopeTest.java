@@ -92,7 +92,7 @@ class EnvelopeTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            {'id':1,'status':'END','ts_ms':1} | ExtractNewRecordState
+            {'no':1,'status':'END','ts_ms':1} | ExtractNewRecordState
             {'id':1,'op':'d'}                 | ExtractNewRecordState
             {}                                | not a Debezium envelope
             {'op':'x','after':{'id':1}}       | field op holds "x"

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.silt.core.change.Change;
 import dev.silt.core.change.LogPosition;
 import dev.silt.core.error.UserError;
+import dev.silt.ingest.order.FlowMemory;
 import dev.silt.ingest.order.PartitionMemory;
 import java.util.List;
 import java.util.Random;
@@ -128,7 +129,8 @@ class LogOrderTest {
 
     @Test
     void refusesTheMemoryOfAnotherVersion() {
-        assertThatThrownBy(() -> new PartitionMemory("2:0")).isInstanceOf(UserError.class);
+        assertThatThrownBy(() -> new PartitionMemory("3:0", "t", new FlowMemory(false)))
+                .isInstanceOf(UserError.class);
     }
 
     private Partition postgres(String op, @Nullable Long previousCommit, long lsn, long transaction, long millis) {

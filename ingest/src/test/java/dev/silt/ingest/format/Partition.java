@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.silt.core.change.SourceRecord;
 import dev.silt.ingest.RecordingSink;
+import dev.silt.ingest.order.FlowMemory;
 import dev.silt.ingest.order.PartitionMemory;
 import dev.silt.spec.model.Format;
 import dev.silt.spec.model.KafkaSource;
@@ -11,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -19,16 +21,22 @@ final class Partition {
     static final long TIMESTAMP_MILLIS = 1_700_000_000_000L;
 
     private final KafkaSource source;
+    private final String topic;
     private final List<SourceRecord> pending = new ArrayList<>();
-    private SourceDecoder decoder;
-    private PartitionMemory memory = new PartitionMemory("");
+    private RunDecoder decoder;
+    private PartitionMemory memory;
     private RecordingSink sink = new RecordingSink();
     private long offset;
 
     Partition(Format format, @Nullable String declared) {
-        source = new KafkaSource(
-                "s", List.of("t"), null, format, declared == null ? null : StructType.fromDDL(declared));
-        decoder = new SourceDecoder(source);
+        this(new KafkaSource("s", List.of("t"), null, format, declared == null ? null : StructType.fromDDL(declared)));
+    }
+
+    Partition(KafkaSource source) {
+        this.source = source;
+        topic = source.topics().get(0);
+        decoder = newDecoder();
+        memory = new PartitionMemory("", topic, new FlowMemory(Router.chooses(source)));
     }
 
     static Partition json(@Nullable String declared) {
@@ -53,7 +61,19 @@ final class Partition {
     }
 
     Partition raw(byte @Nullable [] key, byte @Nullable [] value) {
-        pending.add(new SourceRecord("t", 0, offset++, TIMESTAMP_MILLIS, key, value));
+        pending.add(new SourceRecord(topic, 0, offset++, TIMESTAMP_MILLIS, key, value));
+        return this;
+    }
+
+    Partition headed(Map<String, String> headers, String key, @Nullable String value) {
+        pending.add(new SourceRecord(
+                topic,
+                0,
+                offset++,
+                TIMESTAMP_MILLIS,
+                bytesOf(key),
+                bytesOf(value),
+                name -> bytesOf(headers.get(name))));
         return this;
     }
 
@@ -73,10 +93,14 @@ final class Partition {
     /** Delivers what was added, and keeps only what a table would have committed. */
     Partition restart() {
         sink = deliver().restarted();
-        memory = new PartitionMemory(memory.save());
-        decoder = new SourceDecoder(source);
+        memory = new PartitionMemory(memory.save(), topic, new FlowMemory(Router.chooses(source)));
+        decoder = newDecoder();
         assertThat(decoder.admit(sink.knownShape())).isTrue();
         return this;
+    }
+
+    private RunDecoder newDecoder() {
+        return Router.chooses(source) ? new Router(source).decoderFor(source) : new SourceDecoder(source);
     }
 
     private static byte @Nullable [] bytesOf(@Nullable String json) {

@@ -126,17 +126,12 @@ class SamplesTest {
     }
 
     @Test
-    void schemaChangesArePassedOverAndFlattenedRowsAreOnlyPlainJson() throws IOException {
-        Partition plain = Partition.json(null);
+    void schemaChangesArePassedOverAndFlattenedRowsLoseTheirBookkeeping() throws IOException {
         add("debezium-server-iceberg/serde-with-array2.json");
-        for (String file : List.of("serde-with-array.json", "serde-with-schema_geom.json")) {
-            add("debezium-server-iceberg/" + file);
-            plain.raw(null, documents("debezium-server-iceberg/" + file, 0).get(0));
-        }
-        assertThat(partition.deliver().changes()).isEmpty();
-        assertThat(partition.deliver().reasons()).hasSize(2).allMatch(reason -> reason.contains("flattens"));
-        assertThat(plain.deliver().rows().toString())
-                .contains("pay_by_quarter=[10000, 10001, 10002, 10003]", "srid=123");
+        add("debezium-server-iceberg/serde-with-array.json");
+        assertThat(state("name", "pay_by_quarter")).containsExactly("Bill [10000, 10001, 10002, 10003]");
+        assertThat(partition.deliver().changes().get(0).shape().schema().fieldNames())
+                .containsExactly("name", "pay_by_quarter", "schedule");
     }
 
     @Test

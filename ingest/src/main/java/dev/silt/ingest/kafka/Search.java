@@ -1,0 +1,77 @@
+package dev.silt.ingest.kafka;
+
+import dev.silt.core.change.BadRecord;
+import dev.silt.core.change.Change;
+import dev.silt.core.change.ChangeSink;
+import dev.silt.core.change.Cursor;
+import dev.silt.core.change.RowShape;
+import dev.silt.core.change.Sweep;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One unbroken reading of a source for its discovery. It stands where a table's sink would, and is given no rows. */
+final class Search implements ChangeSink {
+    private final Discovery discovery;
+    private @Nullable RuntimeException failure;
+
+    Search(Discovery discovery) {
+        this.discovery = discovery;
+    }
+
+    Discovery discovery() {
+        return discovery;
+    }
+
+    @Nullable
+    RuntimeException failure() {
+        return failure;
+    }
+
+    @Override
+    public List<Cursor> committed() {
+        return discovery.cursors();
+    }
+
+    @Override
+    public Optional<RowShape> knownShape() {
+        return Optional.empty();
+    }
+
+    @Override
+    public int room() {
+        return Integer.MAX_VALUE;
+    }
+
+    @Override
+    public void accept(Change change) {}
+
+    @Override
+    public void reject(BadRecord bad) {}
+
+    @Override
+    public void declare(RowShape shape) {}
+
+    @Override
+    public void sweep(Sweep sweep) {}
+
+    @Override
+    public void advance(Cursor cursor, long backlog) {
+        discovery.advance(cursor);
+    }
+
+    @Override
+    public void begin(List<Cursor> cursors, long backlog) {
+        cursors.forEach(discovery::advance);
+    }
+
+    @Override
+    public void fail(RuntimeException cause) {
+        failure = cause;
+    }
+
+    @Override
+    public boolean isOpen() {
+        return failure == null;
+    }
+}
