@@ -1,8 +1,11 @@
 package dev.silt.ingest.framing;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.silt.core.change.SourceRecord;
 import dev.silt.ingest.json.Document;
 import dev.silt.spec.model.KafkaSource;
+import dev.silt.spec.model.SchemaStore;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +14,9 @@ import org.jspecify.annotations.Nullable;
 public interface Framing {
 
     static Framing of(KafkaSource source) {
-        return new JsonFraming();
+        return source.format().needsRegistry()
+                ? new RegistryFraming(source.format(), (SchemaStore.Registry) requireNonNull(source.schemaStore()))
+                : new JsonFraming();
     }
 
     /** Null for a message without a value. Throws {@link BadMessage} or {@link SchemaUnavailable}. */
