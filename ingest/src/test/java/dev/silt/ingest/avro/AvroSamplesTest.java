@@ -147,7 +147,10 @@ class AvroSamplesTest {
             case BYTES -> ByteBuffer.wrap(json.binaryValue());
             case STRING -> json.textValue();
             case BOOLEAN -> json.booleanValue();
-            default -> json.numberValue();
+            case INT -> json.intValue();
+            case LONG -> json.longValue();
+            case FLOAT -> json.floatValue();
+            default -> json.doubleValue();
         };
     }
 }
