@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.silt</groupId>
-      <artifactId>silt-ingest</artifactId>
+      <artifactId>silt-capture</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.silt</groupId>
@@ -25,6 +25,19 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-capture</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers</artifactId>
+      <version>2.0.5</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>

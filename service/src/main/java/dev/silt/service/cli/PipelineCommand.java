@@ -1,12 +1,9 @@
 package dev.silt.service.cli;
 
 import dev.silt.apply.flow.FlowCheck;
-import dev.silt.core.error.UserError;
 import dev.silt.service.Console;
 import dev.silt.spec.PipelineLoader;
 import dev.silt.spec.model.Pipeline;
-import dev.silt.spec.model.Table;
-import dev.silt.spec.option.Spelling;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -36,14 +33,5 @@ abstract class PipelineCommand implements Callable<Integer> {
 
     Pipeline loadAndCheckExpressions() {
         return PipelineLoader.load(file, profile, surroundings.environment(), FlowCheck::check);
-    }
-
-    Table table(Pipeline pipeline, String name) {
-        return pipeline.table(name.strip())
-                .orElseThrow(() -> new UserError(
-                        file + " has no table '" + name + "'",
-                        Spelling.suggest(
-                                name,
-                                pipeline.tables().stream().map(Table::name).toList())));
     }
 }

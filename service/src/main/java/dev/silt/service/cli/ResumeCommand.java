@@ -4,6 +4,8 @@ import dev.silt.apply.Applier;
 import dev.silt.apply.OpenMode;
 import dev.silt.apply.TableSummary;
 import dev.silt.core.error.UserError;
+import dev.silt.service.catalog.KnownTable;
+import dev.silt.service.catalog.KnownTables;
 import dev.silt.service.status.Notice;
 import dev.silt.service.status.NoticeBoard;
 import dev.silt.service.status.TableState;
@@ -25,20 +27,22 @@ final class ResumeCommand extends PipelineCommand {
     @Override
     public Integer call() {
         Pipeline pipeline = loadAndCheckExpressions();
-        Table table = table(pipeline, tableName);
+        KnownTable table = new KnownTables(pipeline).named(tableName);
+        Table definition = table.definition();
         NoticeBoard board = new NoticeBoard(pipeline);
         if (board.read(table.name()).filter(notice -> notice.state().isActive()).isPresent()) {
             throw new UserError(
                     table.name() + " is running", "Only a table that a RESTORE has stopped needs to be resumed.");
         }
-        if (TableSummary.read(pipeline.storage(), table.name()).isEmpty()) {
+        if (definition == null
+                || TableSummary.read(pipeline.storage(), table.name()).isEmpty()) {
             throw new UserError(table.name() + " has not been written yet", "Start it with 'silt run'.");
         }
         try (Applier applier = new Applier(pipeline.storage(), pipeline.stateDir(), Clock.systemUTC())) {
-            applier.open(table, OpenMode.RESUME, report -> {}).finish().join();
+            applier.open(definition, OpenMode.RESUME, report -> {}).finish().join();
         }
         try (NoticeBoard.Author notices = board.join()) {
-            notices.post(table.name(), new Notice(TableState.RESUMED, null, null));
+            notices.post(table.name(), new Notice(TableState.RESUMED, null, null, table.origin()));
         }
         console.out()
                 .println(table.name() + " is resumed. A running pipeline takes it up again, and so does the next run.");

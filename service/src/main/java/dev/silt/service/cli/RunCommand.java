@@ -1,16 +1,18 @@
 package dev.silt.service.cli;
 
 import dev.silt.core.error.UserError;
+import dev.silt.service.catalog.KnownTable;
+import dev.silt.service.catalog.KnownTables;
 import dev.silt.service.run.PipelineRun;
 import dev.silt.service.run.RunPlan;
 import dev.silt.spec.model.InvalidPipeline;
 import dev.silt.spec.model.Pipeline;
 import dev.silt.spec.model.Table;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -70,10 +72,30 @@ final class RunCommand extends PipelineCommand {
                     "--force applies only to a full refresh",
                     "Add --full-refresh or --full-refresh-all, or leave it out.");
         }
-        Set<String> rebuilt = new HashSet<>();
-        for (Table table : fullRefreshAll ? pipeline.tables() : tables(pipeline, fullRefresh)) {
+        RunPlan whole = RunPlan.of(pipeline, once);
+        if (!fullRefreshAll && refresh.isEmpty() && fullRefresh.isEmpty()) {
+            return whole;
+        }
+        KnownTables known = new KnownTables(pipeline);
+        List<KnownTable> toRebuild = fullRefreshAll
+                ? known.all()
+                : fullRefresh.stream().map(known::named).toList();
+        RunPlan plan = whole.rebuilding(resettable(toRebuild), force);
+        return refresh.isEmpty()
+                ? plan
+                : plan.narrowedTo(Stream.concat(refresh.stream().map(known::named), toRebuild.stream())
+                        .toList());
+    }
+
+    /** A replicated table that has not been written has nothing to reset. */
+    private List<Table> resettable(List<KnownTable> tables) {
+        List<Table> rebuilt = new ArrayList<>();
+        for (Table table : tables.stream()
+                .map(KnownTable::definition)
+                .filter(Objects::nonNull)
+                .toList()) {
             if (table.resetAllowed()) {
-                rebuilt.add(table.name());
+                rebuilt.add(table);
             } else if (fullRefreshAll) {
                 console.progress(table.name() + " has 'reset_allowed: false', so it is updated and not rebuilt");
             } else {
@@ -82,14 +104,6 @@ final class RunCommand extends PipelineCommand {
                         "Remove that to rebuild the table.");
             }
         }
-        List<Table> named = tables(pipeline, refresh);
-        List<Table> updated = pipeline.tables().stream()
-                .filter(table -> named.isEmpty() || named.contains(table) || rebuilt.contains(table.name()))
-                .toList();
-        return new RunPlan(updated, rebuilt, force, once);
-    }
-
-    private List<Table> tables(Pipeline pipeline, List<String> names) {
-        return names.stream().map(name -> table(pipeline, name)).toList();
+        return rebuilt;
     }
 }

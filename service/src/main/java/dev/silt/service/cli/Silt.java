@@ -7,13 +7,14 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.logging.LogManager;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** The command line. */
-@Command(name = "silt", description = "Applies Kafka change streams to Delta tables.")
+@Command(name = "silt", description = "Replicates databases and Kafka change streams to Delta tables.")
 public final class Silt {
     @Option(
             names = {"-h", "--help"},
@@ -28,6 +29,8 @@ public final class Silt {
         Console console = new Console(
                 new PrintWriter(new FileOutputStream(FileDescriptor.out), false, StandardCharsets.UTF_8),
                 new PrintWriter(System.err, true, StandardCharsets.UTF_8));
+        // Database drivers log through java.util.logging, with row values and secrets in some of their lines.
+        LogManager.getLogManager().reset();
         int status = Exit.FAILED;
         try {
             status = execute(new Surroundings(console, System.getenv(), StopSignals::listen), arguments);
@@ -51,6 +54,8 @@ public final class Silt {
                     .addSubcommand(new SqlCommand(surroundings))
                     .addSubcommand(new StatusCommand(surroundings))
                     .addSubcommand(new ResumeCommand(surroundings))
+                    .addSubcommand(new ResyncCommand(surroundings))
+                    .addSubcommand(new TeardownCommand(surroundings))
                     .setOut(console.out())
                     .setErr(console.err())
                     .setExpandAtFiles(false)

@@ -6,9 +6,11 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import dev.silt.service.TextGrid;
 import dev.silt.service.status.StatusSurvey;
 import dev.silt.service.status.TableStatus;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -39,10 +41,14 @@ final class StatusCommand extends PipelineCommand {
                     console,
                     List.of("table", "state", "rows", "lag", "last commit"),
                     tables.stream().map(StatusCommand::cells).toList());
+            // One fault of a source stops all its tables.
             tables.stream()
                     .filter(table -> table.lastError() != null)
-                    .forEach(table ->
-                            console.out().printf("%nLast error of %s: %s%n", table.table(), table.lastError()));
+                    .collect(Collectors.groupingBy(
+                            table -> String.valueOf(table.lastError()),
+                            LinkedHashMap::new,
+                            Collectors.mapping(TableStatus::table, Collectors.joining(", "))))
+                    .forEach((error, names) -> console.out().printf("%nLast error of %s: %s%n", names, error));
         }
         return Exit.DONE;
     }

@@ -1,13 +1,9 @@
 package dev.silt.service.cli;
 
-import dev.silt.ingest.kafka.KafkaCluster;
-import dev.silt.service.kafka.KafkaAccess;
-import dev.silt.spec.model.KafkaSource;
 import dev.silt.spec.model.Pipeline;
 import dev.silt.spec.model.Table;
-import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -23,33 +19,16 @@ final class ValidateCommand extends PipelineCommand {
     @Override
     public Integer call() {
         Pipeline pipeline = loadAndCheckExpressions();
-        if (connect && !sourcesAreReady(pipeline)) {
+        if (connect && !new SourceChecks(pipeline, console).run()) {
             return Exit.REFUSED;
         }
         console.out()
                 .println(file + " is valid. Tables: "
-                        + pipeline.tables().stream().map(Table::name).collect(Collectors.joining(", ")));
+                        + Stream.concat(
+                                        pipeline.tables().stream().map(Table::name),
+                                        pipeline.replications().stream()
+                                                .map(replication -> "those of " + replication.source()))
+                                .collect(Collectors.joining(", ")));
         return Exit.DONE;
-    }
-
-    private boolean sourcesAreReady(Pipeline pipeline) {
-        Optional<String> address = KafkaAccess.addressOf(pipeline.kafka());
-        if (address.isEmpty()) {
-            console.out()
-                    .println(
-                            "The embedded broker is not running. 'silt run' starts it and creates the topics that sources name.");
-            return true;
-        }
-        boolean ready = true;
-        try (KafkaCluster cluster = KafkaCluster.connect(address.get(), pipeline.kafka())) {
-            for (KafkaSource source : pipeline.sources()) {
-                List<String> fixes = cluster.check(source);
-                ready &= fixes.isEmpty();
-                (fixes.isEmpty() ? List.of("ready") : fixes)
-                        .forEach(line -> console.out().println(source.name() + ": " + line));
-                console.out().flush();
-            }
-        }
-        return ready;
     }
 }

@@ -3,6 +3,7 @@ package dev.silt.service.metrics;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.silt.apply.CommitReport;
+import dev.silt.capture.CaptureStatus;
 import dev.silt.core.error.UserError;
 import dev.silt.service.status.TableState;
 import dev.silt.spec.model.HttpSettings;
@@ -13,10 +14,13 @@ import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Serves {@code /metrics}, {@code /healthz} and {@code /readyz}. */
 public final class Monitoring implements AutoCloseable {
@@ -26,12 +30,14 @@ public final class Monitoring implements AutoCloseable {
     // A client that stalls must not keep a probe waiting.
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final String host;
-    private final List<? extends TableGauges> tables;
+    private final List<TableGauges> tables = new CopyOnWriteArrayList<>();
+    private final List<CaptureMeters> captures = new CopyOnWriteArrayList<>();
     private final HttpServer server;
 
-    public Monitoring(HttpSettings settings, List<? extends TableGauges> tables) {
+    /** Takes the port, but answers only once it is started. */
+    public Monitoring(HttpSettings settings) {
         this.host = settings.host();
-        this.tables = tables;
+
         try {
             server = bind(settings);
         } catch (IOException failure) {
@@ -42,15 +48,28 @@ public final class Monitoring implements AutoCloseable {
         }
         server.createContext("/", this::answer);
         server.setExecutor(threads);
-        server.start();
     }
 
     /** Registers a table's metrics, and returns what must hear of its commits. */
     public Consumer<CommitReport> meter(TableGauges table) {
+        tables.add(table);
         return new TableMeters(registry, table);
     }
 
-    public String address() {
+    public void meter(String source, Supplier<CaptureStatus> capture) {
+        captures.add(new CaptureMeters(registry, source, capture));
+    }
+
+    public void forget(TableGauges table) {
+        tables.remove(table);
+        registry.getMeters().stream()
+                .filter(meter -> table.name().equals(meter.getId().getTag("table")))
+                .forEach(registry::remove);
+    }
+
+    /** Returns its address. */
+    public String start() {
+        server.start();
         return "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":"
                 + server.getAddress().getPort();
     }
@@ -72,9 +91,12 @@ public final class Monitoring implements AutoCloseable {
                 case "/metrics" -> send(exchange, 200, registry.scrape());
                 case "/healthz" -> send(exchange, 200, "ok\n");
                 case "/readyz" -> {
-                    String waiting = tables.stream()
-                            .filter(table -> table.state() != TableState.RUNNING)
-                            .map(table -> table.name() + ": " + table.state() + "\n")
+                    String waiting = Stream.concat(
+                                    captures.stream().flatMap(capture -> capture.obstacle().stream()),
+                                    tables.stream()
+                                            .filter(table -> table.state() != TableState.RUNNING)
+                                            .map(table -> table.name() + ": " + table.state()))
+                            .map(line -> line + "\n")
                             .collect(Collectors.joining());
                     send(exchange, waiting.isEmpty() ? 200 : 503, waiting.isEmpty() ? "ok\n" : waiting);
                 }

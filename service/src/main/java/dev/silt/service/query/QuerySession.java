@@ -2,8 +2,8 @@ package dev.silt.service.query;
 
 import dev.silt.core.error.UserError;
 import dev.silt.service.Console;
+import dev.silt.service.catalog.StoredTables;
 import dev.silt.spec.model.Pipeline;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,11 +20,13 @@ public final class QuerySession implements AutoCloseable {
     private static final Pattern WORD = Pattern.compile("\\w+");
 
     private final Pipeline pipeline;
+    private final StoredTables stored;
     private final WriteGuard guard = new WriteGuard();
     private final SparkSession spark;
 
     public QuerySession(Pipeline pipeline) {
         this.pipeline = pipeline;
+        this.stored = new StoredTables(pipeline.storage());
         SparkSession.Builder builder = SparkSession.builder()
                 .appName(pipeline.name())
                 .master(pipeline.spark().master())
@@ -69,15 +71,18 @@ public final class QuerySession implements AutoCloseable {
         Set<String> words = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         WORD.matcher(statement).results().forEach(word -> words.add(word.group()));
         boolean namesIndirectly = words.contains("tables") || words.contains("identifier");
-        return pipeline.tables().stream()
-                .flatMap(table -> Stream.of(table.name(), table.quarantineName()))
+        List<String> replicated = pipeline.replications().isEmpty() ? List.of() : stored.names();
+        return Stream.concat(
+                        pipeline.tables().stream().flatMap(table -> Stream.of(table.name(), table.quarantineName())),
+                        replicated.stream())
+                .distinct()
                 .filter(name -> namesIndirectly || words.contains(name))
                 .toList();
     }
 
     private boolean register(String table) {
         Path folder = pipeline.storage().resolve(table);
-        boolean exists = Files.isDirectory(folder.resolve("_delta_log"));
+        boolean exists = stored.has(table);
         if (exists && !spark.catalog().tableExists("`" + table + "`")) {
             spark.catalog().createTable("`" + table + "`", folder.toString(), "delta");
         }

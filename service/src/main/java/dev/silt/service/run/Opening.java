@@ -6,6 +6,7 @@ import dev.silt.core.change.Cursor;
 import dev.silt.core.error.UserError;
 import dev.silt.ingest.kafka.KafkaCluster;
 import dev.silt.spec.model.ApplyChanges;
+import dev.silt.spec.model.Format;
 import dev.silt.spec.model.KafkaSource;
 import dev.silt.spec.model.StartFrom;
 import dev.silt.spec.model.Table;
@@ -21,14 +22,22 @@ import java.util.regex.Pattern;
  *
  * @param fromWhatIsLeft the flows that may begin on a topic whose start has expired
  */
-record Opening(Table table, OpenMode mode, Set<String> fromWhatIsLeft) {
+record Opening(OpenMode mode, Set<String> fromWhatIsLeft) {
+    static final Opening CONTINUE = new Opening(OpenMode.CONTINUE, Set.of());
 
     /** Refuses a rebuild that would lose rows. It touches nothing, so all tables can be checked before one is opened. */
-    static Opening plan(Table table, RunPlan plan, Path storage, KafkaCluster cluster) {
-        if (!plan.rebuilt().contains(table.name())) {
-            return new Opening(table, OpenMode.CONTINUE, Set.of());
+    static Opening rebuild(Table table, boolean force, Path storage, KafkaCluster cluster) {
+        ApplyChanges first = table.flows().get(0);
+        if (first.source().format() == Format.CAPTURED) {
+            if (!force && (table.history().scdType() == 2 || first.mode() == ApplyChanges.Mode.APPEND)) {
+                throw new UserError(
+                        "A full refresh of " + table.name()
+                                + " would lose its history, since the database has only the current rows",
+                        "'silt resync' snapshots it again and keeps the history. To start again without it, add --force.");
+            }
+            return new Opening(OpenMode.FULL_REFRESH, Set.of());
         }
-        Map<String, List<Cursor>> progress = plan.force()
+        Map<String, List<Cursor>> progress = force
                 ? Map.of()
                 : TableSummary.read(storage, table.name())
                         .map(TableSummary::cursors)
@@ -39,11 +48,11 @@ record Opening(Table table, OpenMode mode, Set<String> fromWhatIsLeft) {
             if (!cursors.isEmpty()) {
                 requireRepeatable(flow, cursors, cluster);
             }
-            if (plan.force() || !cursors.isEmpty()) {
+            if (force || !cursors.isEmpty()) {
                 fromWhatIsLeft.add(flow.name());
             }
         }
-        return new Opening(table, OpenMode.FULL_REFRESH, fromWhatIsLeft);
+        return new Opening(OpenMode.FULL_REFRESH, fromWhatIsLeft);
     }
 
     StartFrom startOf(ApplyChanges flow) {

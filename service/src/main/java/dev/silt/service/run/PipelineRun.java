@@ -6,6 +6,7 @@ import dev.silt.core.error.UserError;
 import dev.silt.ingest.kafka.KafkaCluster;
 import dev.silt.ingest.kafka.SourceReader;
 import dev.silt.service.Console;
+import dev.silt.service.catalog.NameClaims;
 import dev.silt.service.kafka.KafkaAccess;
 import dev.silt.service.metrics.Monitoring;
 import dev.silt.service.status.NoticeBoard;
@@ -13,16 +14,20 @@ import dev.silt.service.status.TableState;
 import dev.silt.spec.model.InvalidPipeline;
 import dev.silt.spec.model.Pipeline;
 import dev.silt.spec.model.Problem;
+import dev.silt.spec.model.Table;
 import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** One run of a pipeline, from the checks that can refuse it to its last commit. */
 @SuppressWarnings("FutureReturnValueIgnored") // Tables report through their state.
@@ -37,7 +42,7 @@ public final class PipelineRun {
     private final Console console;
     private final NoticeBoard board;
     private final CompletableFuture<Void> stopRequest;
-    private final Semaphore wakeUps = new Semaphore(0);
+    private final Mailbox mailbox = new Mailbox();
 
     public PipelineRun(Pipeline pipeline, RunPlan plan, Console console, CompletableFuture<Void> stopRequest) {
         this.pipeline = pipeline;
@@ -47,11 +52,13 @@ public final class PipelineRun {
         this.board = new NoticeBoard(pipeline);
     }
 
-    /** Blocks until every table has stopped or failed, and returns the names of those that failed. */
+    /** Blocks until every table has stopped or failed and no more can come, and returns the names of those that failed. */
     public List<String> execute() throws InterruptedException {
         // Loading the expression compiler takes about as long as reaching Kafka.
         CompletableFuture<List<Problem>> problems = CompletableFuture.supplyAsync(
-                () -> plan.tables().stream()
+                () -> Stream.concat(
+                                plan.tables().stream(),
+                                plan.replications().stream().flatMap(replication -> replication.samples().stream()))
                         .flatMap(table -> FlowCheck.check(table).stream())
                         .toList(),
                 task -> new Thread(task, "silt-check").start());
@@ -60,95 +67,109 @@ public final class PipelineRun {
             if (!problems.join().isEmpty()) {
                 throw new InvalidPipeline(problems.join());
             }
-            List<Opening> openings = plan.tables().stream()
-                    .map(table -> Opening.plan(table, plan, pipeline.storage(), cluster))
-                    .toList();
-            return supervise(openings, kafka, cluster);
+            Map<String, Opening> rebuilds = new HashMap<>();
+            plan.rebuilt()
+                    .forEach(table -> rebuilds.put(
+                            table.name(), Opening.rebuild(table, plan.force(), pipeline.storage(), cluster)));
+            return supervise(rebuilds, kafka, cluster);
         }
     }
 
-    private List<String> supervise(List<Opening> openings, KafkaAccess kafka, KafkaCluster cluster)
+    private List<String> supervise(Map<String, Opening> rebuilds, KafkaAccess kafka, KafkaCluster cluster)
             throws InterruptedException {
         ScheduledExecutorService threads = Executors.newScheduledThreadPool(
                 Math.max(4, Runtime.getRuntime().availableProcessors()));
+        FailureLog failures = new FailureLog(console);
+        NameClaims claims = new NameClaims(pipeline);
+        // Tables stop before the reader, whose closing would look to them like the end of a seed.
         try (NoticeBoard.Author notices = board.join();
                 Applier applier = new Applier(pipeline.storage(), pipeline.stateDir(), Clock.systemUTC());
                 SourceReader reader =
-                        cluster.reader(plan.once() ? SourceReader.Mode.ONCE : SourceReader.Mode.CONTINUOUS)) {
-            var shared = new TableSupervisor.Shared(
-                    applier, reader, threads, notices, console, !plan.once(), wakeUps::release);
-            List<TableSupervisor> tables = openings.stream()
-                    .map(opening -> new TableSupervisor(opening, shared))
-                    .toList();
-            try (Monitoring monitoring = plan.once() ? null : new Monitoring(pipeline.http(), tables)) {
+                        cluster.reader(plan.once() ? SourceReader.Mode.ONCE : SourceReader.Mode.CONTINUOUS);
+                Monitoring monitoring = plan.once() ? null : new Monitoring(pipeline.http());
+                Roster roster = new Roster(
+                        new TableSupervisor.Shared(applier, threads, notices, failures, !plan.once(), mailbox::wakeUp),
+                        rebuilds,
+                        monitoring);
+                Replicators replicators = new Replicators(
+                        new Replicas.Shared(pipeline, plan, roster, claims, reader, mailbox, failures, console))) {
+            // A run that is stopped before it begins must not empty the tables that it was to rebuild.
+            if (!stopRequest.isDone()) {
+                stopRequest.thenRun(mailbox::wakeUp);
+                notices.withdrawOld((name, origin) -> origin == null
+                        ? NoticeBoard.isLabel(name)
+                                && plan.tables().size() == pipeline.tables().size()
+                        : plan.takes(origin));
+                CompletableFuture<Void> opened = startDeclared(roster, claims, reader);
+                replicators.start(cluster, monitoring);
                 if (monitoring != null) {
-                    tables.forEach(table -> table.onCommit(monitoring.meter(table)));
-                    console.progress("Metrics are at " + monitoring.address() + "/metrics");
+                    console.progress("Metrics are at " + monitoring.start() + "/metrics");
                 }
-                drive(tables, reader, kafka, notices);
+                CompletableFuture.anyOf(opened, stopRequest)
+                        .completeOnTimeout(null, OPENING_GRACE.toMillis(), TimeUnit.MILLISECONDS)
+                        .join();
+                reader.start();
+                drive(roster, replicators, () -> tend(roster, kafka, notices));
             }
-            return tables.stream()
-                    .filter(table -> table.state() == TableState.FAILED)
-                    .map(TableSupervisor::name)
-                    .toList();
+            return roster.failed().stream().map(TableSupervisor::name).toList();
         } finally {
             threads.shutdownNow();
         }
     }
 
-    private void drive(List<TableSupervisor> tables, SourceReader reader, KafkaAccess kafka, NoticeBoard.Author notices)
-            throws InterruptedException {
-        List<Progress> progress = new ArrayList<>();
-        for (TableSupervisor table : tables) {
-            Progress ofTable = new Progress(table);
-            table.onCommit(ofTable);
-            progress.add(ofTable);
+    /** Tables that the run leaves out claim their names too. */
+    private CompletableFuture<Void> startDeclared(Roster roster, NameClaims claims, SourceReader reader) {
+        List<CompletableFuture<Void>> opened = new ArrayList<>();
+        for (Table table : pipeline.tables()) {
+            Optional<UserError> clash = claims.claim(table);
+            if (plan.tables().contains(table)) {
+                clash.ifPresentOrElse(
+                        why -> roster.table("tables." + table.name(), null).refuse(why),
+                        () -> opened.add(roster.table(table.name(), null)
+                                .start(new TopicFeed(table, roster.openingOf(table.name()), reader))));
+            }
         }
-        // A run that is stopped before it begins must not empty the tables that it was to rebuild.
-        if (stopRequest.isDone()) {
-            return;
-        }
-        stopRequest.thenRun(wakeUps::release);
-        CompletableFuture<Void> opened = CompletableFuture.allOf(
-                tables.stream().map(TableSupervisor::start).toArray(CompletableFuture<?>[]::new));
-        CompletableFuture.anyOf(opened, stopRequest)
-                .completeOnTimeout(null, OPENING_GRACE.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
-        reader.start();
+        return CompletableFuture.allOf(opened.toArray(CompletableFuture<?>[]::new));
+    }
 
+    private void drive(Roster roster, Replicators replicators, Runnable chores) throws InterruptedException {
         long ticks = 0;
-        boolean stopping = false;
-        while (tables.stream().anyMatch(table -> table.state().isActive())) {
-            if (stopRequest.isDone() && !stopping) {
-                stopping = true;
-                console.progress("Stopping: committing what is in hand");
-                tables.forEach(TableSupervisor::stop);
-            }
-            if (!wakeUps.tryAcquire(TICK.toMillis(), TimeUnit.MILLISECONDS)) {
+        long tickNanos = System.nanoTime() + TICK.toNanos();
+        while (!stopRequest.isDone() && (roster.isActive() || replicators.isExpecting() || !mailbox.isEmpty())) {
+            mailbox.runNext(tickNanos - System.nanoTime());
+            if (System.nanoTime() - tickNanos >= 0) {
                 if (++ticks % TICKS_PER_REPORT == 0) {
-                    progress.forEach(table -> table.news().ifPresent(console::progress));
+                    replicators.news().forEach(console::progress);
+                    roster.progress().news().forEach(console::progress);
                 }
-                if (!stopping) {
-                    tend(tables, kafka, notices);
+                if (mailbox.isEmpty()) {
+                    replicators.tick();
                 }
+                chores.run();
+                tickNanos = System.nanoTime() + TICK.toNanos();
             }
         }
-        progress.forEach(table -> console.progress(table.summary()));
+        if (stopRequest.isDone()) {
+            console.progress("Stopping: committing what is in hand");
+            replicators.close();
+            roster.close();
+            while (roster.isActive()) {
+                mailbox.skipNext();
+            }
+        }
+        roster.progress().summary().forEach(console::progress);
     }
 
     /** Follows up on what other processes have done. */
-    private void tend(List<TableSupervisor> tables, KafkaAccess kafka, NoticeBoard.Author notices) {
+    private void tend(Roster roster, KafkaAccess kafka, NoticeBoard.Author notices) {
         try {
             notices.restoreIfDeleted();
             kafka.keepBrokerAlive();
-            for (TableSupervisor table : tables) {
-                if (table.state() == TableState.FAILED
-                        && board.read(table.name())
-                                .filter(notice -> notice.state() == TableState.RESUMED)
-                                .isPresent()) {
-                    table.start();
-                }
-            }
+            roster.failed().stream()
+                    .filter(table -> board.read(table.name())
+                            .filter(notice -> notice.state() == TableState.RESUMED)
+                            .isPresent())
+                    .forEach(TableSupervisor::resume);
         } catch (UserError | UncheckedIOException passing) {
             console.progress(String.valueOf(passing.getMessage()));
         }

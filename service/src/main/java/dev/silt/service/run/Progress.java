@@ -5,49 +5,103 @@ import dev.silt.apply.Outcome;
 import dev.silt.core.change.Operation;
 import dev.silt.service.metrics.TableGauges;
 import dev.silt.service.status.TableState;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 
-/** What one table has done in this run, for people to read. */
-final class Progress implements Consumer<CommitReport> {
-    private final TableGauges table;
-    private long changes;
-    private long quarantined;
-    private long rows;
-    private long commits;
-    private long commitsShown;
+/** What the tables have done in this run, for people to read: a line for each, or one for all when they are many. */
+final class Progress {
+    private static final int MOST_LINES_OF_NEWS = 8;
+    private static final int MOST_LINES_OF_SUMMARY = 30;
 
-    Progress(TableGauges table) {
-        this.table = table;
+    private final List<Tally> tallies = new ArrayList<>();
+
+    /** Returns what must hear of the table's commits. */
+    Consumer<CommitReport> follow(TableGauges table) {
+        Tally tally = new Tally(table);
+        tallies.add(tally);
+        return tally;
     }
 
-    @Override
-    public synchronized void accept(CommitReport report) {
-        for (Operation operation : Operation.values()) {
-            for (Outcome outcome : Outcome.values()) {
-                changes += report.counts().get(operation, outcome);
-            }
+    void forget(TableGauges table) {
+        tallies.removeIf(tally -> tally.table.equals(table));
+    }
+
+    /** Leaves out the tables that are idle. */
+    List<String> news() {
+        return lines(tallies.stream().filter(Tally::takeNews).toList(), MOST_LINES_OF_NEWS);
+    }
+
+    List<String> summary() {
+        return lines(tallies, MOST_LINES_OF_SUMMARY);
+    }
+
+    private List<String> lines(List<Tally> shown, int most) {
+        if (shown.size() <= most) {
+            return shown.stream()
+                    .map(tally -> tally.table.name() + ": " + tally.table.state() + figures(List.of(tally)))
+                    .toList();
         }
-        quarantined += report.counts().quarantined();
-        rows = report.rows();
-        commits++;
+        String states = tallies.stream()
+                .collect(Collectors.groupingBy(tally -> tally.table.state(), TreeMap::new, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .map(count -> count.getValue() + " " + count.getKey())
+                .collect(Collectors.joining(", "));
+        return List.of(tallies.size() + " tables: " + states + figures(tallies));
     }
 
-    /** Empty for a table that is idle. */
-    synchronized Optional<String> news() {
-        boolean idle = commits == commitsShown
-                && table.state() != TableState.STARTING
-                && (table.lag() == 0 || !table.state().isActive());
-        commitsShown = commits;
-        return idle ? Optional.empty() : Optional.of(summary());
+    private static String figures(List<Tally> of) {
+        return figure("changes", of, tally -> tally.changes.get(), true)
+                + figure("commits", of, tally -> tally.commits.get(), true)
+                + figure("quarantined", of, tally -> tally.quarantined.get(), false)
+                // A table's rows are known only once it has committed.
+                + (of.stream().allMatch(tally -> tally.commits.get() > 0)
+                        ? figure("rows", of, tally -> tally.rows, true)
+                        : "")
+                + figure("unread", of, tally -> tally.table.lag(), false);
     }
 
-    synchronized String summary() {
-        return String.format(
-                        Locale.ROOT, "%s: %s, changes %,d, commits %,d", table.name(), table.state(), changes, commits)
-                + (quarantined == 0 ? "" : String.format(Locale.ROOT, ", quarantined %,d", quarantined))
-                + (commits == 0 ? "" : String.format(Locale.ROOT, ", rows %,d", rows))
-                + (table.lag() == 0 ? "" : String.format(Locale.ROOT, ", unread %,d", table.lag()));
+    private static String figure(String word, List<Tally> of, ToLongFunction<Tally> part, boolean evenIfZero) {
+        long sum = of.stream().mapToLong(part).sum();
+        return sum == 0 && !evenIfZero ? "" : String.format(Locale.ROOT, ", %s %,d", word, sum);
+    }
+
+    private static final class Tally implements Consumer<CommitReport> {
+        private final TableGauges table;
+        private final AtomicLong changes = new AtomicLong();
+        private final AtomicLong quarantined = new AtomicLong();
+        private final AtomicLong commits = new AtomicLong();
+        private volatile long rows;
+        private long commitsShown;
+
+        Tally(TableGauges table) {
+            this.table = table;
+        }
+
+        @Override
+        public void accept(CommitReport report) {
+            for (Operation operation : Operation.values()) {
+                for (Outcome outcome : Outcome.values()) {
+                    changes.addAndGet(report.counts().get(operation, outcome));
+                }
+            }
+            quarantined.addAndGet(report.counts().quarantined());
+            rows = report.rows();
+            commits.incrementAndGet();
+        }
+
+        boolean takeNews() {
+            long before = commitsShown;
+            commitsShown = commits.get();
+            return commitsShown != before
+                    || table.state() == TableState.STARTING
+                    || table.lag() != 0 && table.state().isActive();
+        }
     }
 }

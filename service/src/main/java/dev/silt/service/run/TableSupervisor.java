@@ -7,14 +7,12 @@ import dev.silt.apply.CommitReport;
 import dev.silt.apply.OpenMode;
 import dev.silt.apply.TableApplier;
 import dev.silt.core.error.UserError;
-import dev.silt.ingest.kafka.SourceReader;
-import dev.silt.service.Console;
 import dev.silt.service.Failures;
 import dev.silt.service.metrics.TableGauges;
 import dev.silt.service.status.Notice;
 import dev.silt.service.status.NoticeBoard;
 import dev.silt.service.status.TableState;
-import dev.silt.spec.model.Table;
+import dev.silt.spec.model.Origin;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -31,7 +29,8 @@ import org.slf4j.LoggerFactory;
  *
  * <pre>
  * STARTING -> RUNNING -> STOPPED      the source is read, or the run ends
- *     |         |------> FAILED       a user's mistake, or any failure of a single update; RESUMED starts it again
+ *     |         |------> FAILED       a user's mistake, or any failure of a single update; RESUMED starts it again,
+ *     |         |                     as does a new feed
  *     |         '------> RETRYING     opened again after a wait
  *     '-> FAILED or RETRYING
  * </pre>
@@ -39,32 +38,35 @@ import org.slf4j.LoggerFactory;
 @SuppressWarnings("FutureReturnValueIgnored") // Every outcome arrives at ended().
 final class TableSupervisor implements TableGauges {
     private static final Logger LOG = LoggerFactory.getLogger(TableSupervisor.class);
+    private static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
 
     /** What the tables of a run share. {@code onSettled} hears of each table that stops or fails. */
     record Shared(
             Applier applier,
-            SourceReader reader,
             ScheduledExecutorService threads,
             NoticeBoard.Author notices,
-            Console console,
+            FailureLog failures,
             boolean retries,
             Runnable onSettled) {}
 
-    private final Opening opening;
-    private final Table table;
+    private final String name;
+    private final @Nullable Origin origin;
     private final Shared shared;
     private final Backoff backoff = new Backoff();
     private final List<Consumer<CommitReport>> listeners = new CopyOnWriteArrayList<>();
-    private volatile OpenMode mode;
-    private volatile TableState state = TableState.STARTING;
-    private volatile @Nullable TableApplier writer;
-    private @Nullable String lastError;
-    private boolean stopping;
 
-    TableSupervisor(Opening opening, Shared shared) {
-        this.opening = opening;
-        this.table = opening.table();
-        this.mode = opening.mode();
+    private volatile boolean stopping;
+    private volatile OpenMode mode;
+    private volatile TableState state = TableState.NEW;
+    private volatile @Nullable TableApplier writer;
+    private @Nullable Feed feed;
+    private boolean hasNewerFeed;
+    private @Nullable String lastError;
+
+    TableSupervisor(String name, @Nullable Origin origin, OpenMode mode, Shared shared) {
+        this.name = name;
+        this.origin = origin;
+        this.mode = mode;
         this.shared = shared;
     }
 
@@ -72,16 +74,28 @@ final class TableSupervisor implements TableGauges {
         listeners.add(listener);
     }
 
-    /** Completes once the table is subscribed to its sources, or has failed to open. */
-    synchronized CompletableFuture<Void> start() {
-        enter(stopping ? TableState.STOPPED : TableState.STARTING);
-        if (stopping) {
-            return CompletableFuture.completedFuture(null);
+    /**
+     * Completes once the table is subscribed to its sources, or has failed to open. A table that is active goes on, and
+     * takes the feed up should it fail: the news that mends a failure may overtake it.
+     */
+    synchronized CompletableFuture<Void> start(Feed newest) {
+        feed = newest;
+        hasNewerFeed = true;
+        return state.isActive() ? DONE : open();
+    }
+
+    synchronized void resume() {
+        if (feed != null && !state.isActive()) {
+            open();
         }
-        return CompletableFuture.supplyAsync(
-                        () -> shared.applier().open(table, mode, this::committed), shared.threads())
-                .thenAccept(this::feed)
-                .exceptionally(this::ended);
+    }
+
+    /** Fails a table that is not being fed. */
+    synchronized void refuse(UserError why) {
+        if (!state.isActive()) {
+            hasNewerFeed = false;
+            ended(why);
+        }
     }
 
     /** Commits what is in hand. */
@@ -94,16 +108,35 @@ final class TableSupervisor implements TableGauges {
         }
     }
 
-    private synchronized void feed(TableApplier opened) {
+    private synchronized CompletableFuture<Void> open() {
+        Feed current = requireNonNull(feed);
+        hasNewerFeed = false;
+        enter(stopping ? TableState.STOPPED : TableState.STARTING);
+        if (stopping) {
+            return DONE;
+        }
+        return CompletableFuture.runAsync(() -> run(current), shared.threads()).exceptionally(this::ended);
+    }
+
+    private void run(Feed current) {
+        if (stopping) {
+            ended(null);
+            return;
+        }
+        TableApplier opened = shared.applier().open(current.table(), mode, this::committed);
+        try {
+            (admit(opened) ? current.deliverTo(opened) : DONE).whenComplete((nothing, failure) -> opened.finish());
+        } catch (RuntimeException failure) {
+            opened.sink(current.table().flows().get(0).name()).fail(failure);
+        }
+        opened.stopped().handleAsync((nothing, failure) -> ended(failure), shared.threads());
+    }
+
+    private synchronized boolean admit(TableApplier opened) {
         writer = opened;
         mode = OpenMode.CONTINUE;
         enter(TableState.RUNNING);
-        CompletableFuture<?>[] deliveries = table.flows().stream()
-                .filter(flow -> !stopping)
-                .map(flow -> shared.reader().subscribe(flow.source(), opening.startOf(flow), opened.sink(flow.name())))
-                .toArray(CompletableFuture<?>[]::new);
-        CompletableFuture.allOf(deliveries).whenComplete((nothing, failure) -> opened.finish());
-        opened.stopped().handleAsync((nothing, failure) -> ended(failure), shared.threads());
+        return !stopping;
     }
 
     private void committed(CommitReport report) {
@@ -118,19 +151,23 @@ final class TableSupervisor implements TableGauges {
         }
         Throwable cause = Failures.causeOf(failure);
         boolean needsUser = cause instanceof UserError;
+        if (needsUser && hasNewerFeed && !stopping) {
+            open();
+            return null;
+        }
         lastError = needsUser ? cause.getMessage() : cause.toString();
         if (!needsUser) {
-            LOG.error("Table {} failed", table.name(), cause);
+            LOG.error("Table {} failed", name, cause);
         }
         if (needsUser || stopping || !shared.retries()) {
-            shared.console().progress(table.name() + " failed: " + lastError);
+            shared.failures().report(cause, name + " failed: " + lastError);
             enter(TableState.FAILED);
         } else {
             Duration wait = backoff.next();
-            shared.console()
-                    .progress(table.name() + " is opened again in " + wait.toSeconds() + " s, after: " + lastError);
+            shared.failures()
+                    .report(cause, name + " is opened again in " + wait.toSeconds() + " s, after: " + lastError);
             enter(TableState.RETRYING);
-            shared.threads().schedule(this::start, wait.toMillis(), TimeUnit.MILLISECONDS);
+            shared.threads().schedule(this::open, wait.toMillis(), TimeUnit.MILLISECONDS);
         }
         return null;
     }
@@ -138,8 +175,9 @@ final class TableSupervisor implements TableGauges {
     private void enter(TableState next) {
         shared.notices()
                 .post(
-                        table.name(),
-                        new Notice(next, next == TableState.STOPPED && writer != null ? lag() : null, lastError));
+                        name,
+                        new Notice(
+                                next, next == TableState.STOPPED && writer != null ? lag() : null, lastError, origin));
         state = next;
         if (!next.isActive()) {
             shared.onSettled().run();
@@ -148,7 +186,7 @@ final class TableSupervisor implements TableGauges {
 
     @Override
     public String name() {
-        return table.name();
+        return name;
     }
 
     @Override

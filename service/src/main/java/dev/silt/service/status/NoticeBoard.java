@@ -1,6 +1,7 @@
 package dev.silt.service.status;
 
 import dev.silt.core.error.UserError;
+import dev.silt.spec.model.Origin;
 import dev.silt.spec.model.Pipeline;
 import java.io.IOException;
 import java.io.Reader;
@@ -18,8 +19,12 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,15 +45,43 @@ public final class NoticeBoard {
         lockFile = folder.resolve("runs.lock");
     }
 
+    /** Whether this is no table's name, but stands for one that was refused its name, or for a whole source. */
+    public static boolean isLabel(String name) {
+        return !name.matches("\\w+");
+    }
+
     public Optional<Notice> read(String table) {
-        return load(table).map(fields -> {
-            TableState state = TableState.valueOf(fields.getProperty("state"));
-            String lag = fields.getProperty("lag");
-            return new Notice(
-                    state.isActive() && !isAlive(author(fields)) ? TableState.INTERRUPTED : state,
-                    lag == null ? null : Long.valueOf(lag),
-                    fields.getProperty("error"));
-        });
+        return load(fileOf(table)).map(this::noticeIn);
+    }
+
+    /** By the names of their tables. */
+    public Map<String, Notice> readAll() {
+        Map<String, Notice> notices = new TreeMap<>();
+        // Drafts and the lock have a dot in their names.
+        try (Stream<Path> files =
+                Files.list(folder).filter(file -> !file.getFileName().toString().contains("."))) {
+            files.forEach(file -> load(file)
+                    .ifPresent(fields -> notices.put(
+                            fields.getProperty("table", file.getFileName().toString()), noticeIn(fields))));
+        } catch (NoSuchFileException noRunYet) {
+            return Map.of();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+        return notices;
+    }
+
+    private Notice noticeIn(Properties fields) {
+        Notice notice = Notice.of(fields);
+        return notice.state().isActive() && !isAlive(author(fields)) ? notice.interrupted() : notice;
+    }
+
+    private Path fileOf(String table) {
+        return folder.resolve(
+                isLabel(table)
+                        ? UUID.nameUUIDFromBytes(table.getBytes(StandardCharsets.UTF_8))
+                                .toString()
+                        : table);
     }
 
     public Author join() {
@@ -62,8 +95,8 @@ public final class NoticeBoard {
         }
     }
 
-    private Optional<Properties> load(String table) {
-        try (Reader text = Files.newBufferedReader(folder.resolve(table))) {
+    private Optional<Properties> load(Path file) {
+        try (Reader text = Files.newBufferedReader(file)) {
             Properties fields = new Properties();
             fields.load(text);
             // A power cut can leave the file empty.
@@ -122,7 +155,7 @@ public final class NoticeBoard {
         public synchronized void post(String table, Notice notice) {
             posted.put(table, notice);
             try {
-                boolean foreign = load(table)
+                boolean foreign = load(fileOf(table))
                         .filter(fields -> author(fields) != run
                                 && TableState.valueOf(fields.getProperty("state"))
                                         .isActive())
@@ -136,17 +169,33 @@ public final class NoticeBoard {
             }
         }
 
+        /** Clears the board of what earlier runs said of tables that may be gone. */
+        public void withdrawOld(BiPredicate<String, @Nullable Origin> chosen) {
+            readAll().forEach((table, notice) -> {
+                if (!notice.state().isActive() && chosen.test(table, notice.origin())) {
+                    withdraw(table);
+                }
+            });
+        }
+
+        public synchronized void withdraw(String table) {
+            posted.remove(table);
+            try {
+                Files.deleteIfExists(fileOf(table));
+            } catch (IOException failure) {
+                LOG.warn("The status of {} cannot be removed: {}", table, failure.toString());
+            }
+        }
+
         private void write(String table, Notice notice) throws IOException {
-            Properties fields = new Properties();
+            Properties fields = notice.toFields();
             fields.setProperty("run", Long.toString(run));
-            fields.setProperty("state", notice.state().name());
-            Optional.ofNullable(notice.lag()).ifPresent(lag -> fields.setProperty("lag", lag.toString()));
-            Optional.ofNullable(notice.lastError()).ifPresent(error -> fields.setProperty("error", error));
-            Path draft = Files.createDirectories(folder).resolve(table + "." + run);
+            fields.setProperty("table", table);
+            Path draft = Files.createDirectories(folder).resolve(fileOf(table).getFileName() + "." + run);
             try (Writer text = Files.newBufferedWriter(draft)) {
                 fields.store(text, null);
             }
-            Files.move(draft, folder.resolve(table), StandardCopyOption.ATOMIC_MOVE);
+            Files.move(draft, fileOf(table), StandardCopyOption.ATOMIC_MOVE);
         }
 
         @Override

@@ -5,6 +5,8 @@ import dev.silt.core.change.Cursor;
 import dev.silt.core.error.UserError;
 import dev.silt.ingest.kafka.KafkaCluster;
 import dev.silt.service.Console;
+import dev.silt.service.catalog.KnownTable;
+import dev.silt.service.catalog.KnownTables;
 import dev.silt.service.kafka.KafkaAccess;
 import dev.silt.spec.model.KafkaSettings;
 import dev.silt.spec.model.Pipeline;
@@ -31,9 +33,8 @@ public final class StatusSurvey {
 
     public List<TableStatus> take() {
         try (KafkaCluster cluster = connect()) {
-            return pipeline.tables().stream()
-                    .map(table -> statusOf(table, cluster))
-                    .toList();
+            return new KnownTables(pipeline)
+                    .all().stream().map(table -> statusOf(table, cluster)).toList();
         }
     }
 
@@ -53,18 +54,21 @@ public final class StatusSurvey {
         }
     }
 
-    private TableStatus statusOf(Table table, @Nullable KafkaCluster cluster) {
+    private TableStatus statusOf(KnownTable table, @Nullable KafkaCluster cluster) {
         Optional<Notice> notice = new NoticeBoard(pipeline).read(table.name());
         Optional<TableSummary> summary;
         try {
-            summary = TableSummary.read(pipeline.storage(), table.name());
+            summary = NoticeBoard.isLabel(table.name())
+                    ? Optional.empty()
+                    : TableSummary.read(pipeline.storage(), table.name());
         } catch (UserError | UncheckedIOException unreadable) {
             return new TableStatus(
                     table.name(), TableState.FAILED.toString(), null, null, null, null, unreadable.getMessage());
         }
         // While the embedded broker is down, nothing can be added to it.
-        Long lag =
-                cluster == null && kafkaAnswers ? notice.map(Notice::lag).orElse(null) : lag(table, summary, cluster);
+        Long lag = cluster == null && kafkaAnswers
+                ? notice.map(Notice::lag).orElse(null)
+                : lag(table.definition(), summary, cluster);
         return new TableStatus(
                 table.name(),
                 notice.map(Notice::state)
@@ -77,13 +81,15 @@ public final class StatusSurvey {
                 notice.map(Notice::lastError).orElse(null));
     }
 
-    private @Nullable Long lag(Table table, Optional<TableSummary> summary, @Nullable KafkaCluster cluster) {
-        if (cluster == null || !kafkaAnswers) {
+    private @Nullable Long lag(@Nullable Table table, Optional<TableSummary> summary, @Nullable KafkaCluster cluster) {
+        if (table == null || cluster == null || !kafkaAnswers) {
             return null;
         }
         Map<String, List<Cursor>> cursors = summary.map(TableSummary::cursors).orElse(Map.of());
         try {
             return table.flows().stream()
+                    .filter(flow -> summary.filter(found -> found.seeded().contains(flow.name()))
+                            .isEmpty())
                     .mapToLong(flow -> cluster.backlog(flow.source(), cursors.getOrDefault(flow.name(), List.of())))
                     .sum();
         } catch (UserError unreachable) {

@@ -21,8 +21,12 @@ final class Invocation implements AutoCloseable {
     private final CompletableFuture<Integer> status;
 
     Invocation(String... arguments) {
-        Surroundings surroundings =
-                new Surroundings(new Console(new PrintWriter(out), new PrintWriter(err)), Map.of(), () -> stopRequest);
+        this(Map.of(), arguments);
+    }
+
+    Invocation(Map<String, String> environment, String... arguments) {
+        Surroundings surroundings = new Surroundings(
+                new Console(new PrintWriter(out), new PrintWriter(err)), environment, () -> stopRequest);
         status = CompletableFuture.supplyAsync(
                 () -> Silt.execute(surroundings, arguments), task -> new Thread(task).start());
     }

@@ -6,8 +6,6 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +13,6 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 class MonitoringTest extends Workspace {
-    private final HttpClient client = HttpClient.newHttpClient();
 
     @Test
     void metricsAndHealthFollowTheTables() throws Exception {
@@ -46,12 +43,7 @@ class MonitoringTest extends Workspace {
             assertThat(scrape)
                     .containsPattern("silt_commit_seconds_count.*towns\"} [1-9]")
                     .containsPattern("silt_freshness_seconds_count.*towns\"} [1-9]");
-            assertThat(Files.readString(Path.of(System.getProperty("silt.root"), "docs", "metrics.md")))
-                    .contains(Pattern.compile("# TYPE (\\w+?)(_max)? ")
-                            .matcher(scrape)
-                            .results()
-                            .map(type -> "`" + type.group(1) + "`")
-                            .toList());
+            assertDocumented(scrape);
             assertThat(get(metrics.resolve("/healthz")).statusCode()).isEqualTo(200);
             assertThat(get(metrics.resolve("/readyz")))
                     .returns(503, HttpResponse::statusCode)
@@ -70,7 +62,12 @@ class MonitoringTest extends Workspace {
         }
     }
 
-    private HttpResponse<String> get(URI address) throws IOException, InterruptedException {
-        return client.send(HttpRequest.newBuilder(address).build(), HttpResponse.BodyHandlers.ofString());
+    static void assertDocumented(String scrape) throws IOException {
+        assertThat(Files.readString(Path.of(System.getProperty("silt.root"), "docs", "metrics.md")))
+                .contains(Pattern.compile("# TYPE (\\w+?)(_max)? ")
+                        .matcher(scrape)
+                        .results()
+                        .map(type -> "`" + type.group(1) + "`")
+                        .toList());
     }
 }

@@ -5,9 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -19,6 +25,7 @@ abstract class Workspace {
     /** The start of a flow over the source {@code cities}; a test adds keys and the closing brace. */
     static final String FROM_CITIES = "{from: cities, keys: id, sequence_by: ts";
 
+    final Map<String, String> environment = new HashMap<>();
     SharedBroker broker;
     Path folder;
     Path file;
@@ -53,8 +60,10 @@ abstract class Workspace {
     }
 
     Invocation silt(String command, String... arguments) {
-        return new Invocation(Stream.concat(Stream.of(command, file.toString()), Stream.of(arguments))
-                .toArray(String[]::new));
+        return new Invocation(
+                Map.copyOf(environment),
+                Stream.concat(Stream.of(command, file.toString()), Stream.of(arguments))
+                        .toArray(String[]::new));
     }
 
     /** The rows of a query, as CSV lines. */
@@ -74,7 +83,13 @@ abstract class Workspace {
                 .valueStream()
                 .filter(status -> status.get("table").asText().equals(table))
                 .findFirst()
-                .orElseThrow();
+                .orElseThrow(() -> new AssertionError("status does not list " + table));
+    }
+
+    static HttpResponse<String> get(URI address) {
+        return HttpClient.newHttpClient()
+                .sendAsync(HttpRequest.newBuilder(address).build(), HttpResponse.BodyHandlers.ofString())
+                .join();
     }
 
     void awaitStatus(String table, String field, Object expected) {

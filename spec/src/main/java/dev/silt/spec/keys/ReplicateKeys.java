@@ -3,7 +3,6 @@ package dev.silt.spec.keys;
 import static dev.silt.spec.option.Option.optional;
 
 import dev.silt.spec.model.DatabaseSource;
-import dev.silt.spec.model.Format;
 import dev.silt.spec.model.KafkaSource;
 import dev.silt.spec.model.Location;
 import dev.silt.spec.model.NamePattern;
@@ -88,7 +87,7 @@ final class ReplicateKeys {
         Map<NamePattern, Location> locations = new LinkedHashMap<>();
         entries.forEach(
                 (pattern, entry) -> locations.put(pattern, entry.locations().block()));
-        KafkaSource changes = topics == null ? new KafkaSource(source, List.of(), null, Format.CAPTURED, null) : topics;
+        KafkaSource changes = topics == null ? KafkaSource.captured(source, List.of()) : topics;
         return Optional.of(
                 new Replication(source, database, topics, settings, locations, settings.samples(changes, problems)));
     }

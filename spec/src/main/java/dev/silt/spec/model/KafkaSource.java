@@ -27,6 +27,11 @@ public record KafkaSource(
         this(name, topics, pattern, format, schema, null, TableChoice.ALL, null);
     }
 
+    /** Names topics of Silt's own capture. Reading them also takes their schema store. */
+    public static KafkaSource captured(String name, List<String> topics) {
+        return new KafkaSource(name, topics, null, Format.CAPTURED, null);
+    }
+
     public KafkaSource narrowedTo(TableName one) {
         return new KafkaSource(name, topics, topicPattern, format, schema, schemaStore, tables, one);
     }

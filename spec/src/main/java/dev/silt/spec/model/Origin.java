@@ -1,6 +1,7 @@
 package dev.silt.spec.model;
 
 import dev.silt.core.change.TableName;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
@@ -27,8 +28,14 @@ public record Origin(String source, TableName table) {
         return !"false".equals(properties.get(KEYED));
     }
 
+    public Map<String, String> toProperties() {
+        return Map.of(SOURCE, source, SCHEMA, table.schema(), TABLE, table.table());
+    }
+
     public Map<String, String> toProperties(boolean keyed) {
-        return Map.of(SOURCE, source, SCHEMA, table.schema(), TABLE, table.table(), KEYED, Boolean.toString(keyed));
+        Map<String, String> properties = new HashMap<>(toProperties());
+        properties.put(KEYED, Boolean.toString(keyed));
+        return properties;
     }
 
     @Override

@@ -1,0 +1,106 @@
+package dev.silt.service.cli;
+
+import dev.silt.capture.Captures;
+import dev.silt.ingest.kafka.KafkaCluster;
+import dev.silt.ingest.registry.RegistryCheck;
+import dev.silt.service.Console;
+import dev.silt.service.catalog.NameClaims;
+import dev.silt.service.kafka.KafkaAccess;
+import dev.silt.spec.model.ApplyChanges;
+import dev.silt.spec.model.DatabaseSource;
+import dev.silt.spec.model.InvalidPipeline;
+import dev.silt.spec.model.KafkaSource;
+import dev.silt.spec.model.Pipeline;
+import dev.silt.spec.model.Replication;
+import dev.silt.spec.model.SchemaStore;
+import dev.silt.spec.model.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Asks each source whether it is ready, and prints the fixes that it needs. */
+final class SourceChecks {
+    private final Pipeline pipeline;
+    private final Console console;
+    private final NameClaims claims;
+    private boolean ready = true;
+
+    SourceChecks(Pipeline pipeline, Console console) {
+        this.pipeline = pipeline;
+        this.console = console;
+        this.claims = new NameClaims(pipeline);
+    }
+
+    /** Returns whether no fix is needed. */
+    boolean run() {
+        for (Table table : pipeline.tables()) {
+            claims.claim(table).ifPresent(clash -> report(table.name(), List.of(String.valueOf(clash.getMessage()))));
+        }
+        KafkaAccess.addressOf(pipeline.kafka())
+                .ifPresentOrElse(
+                        this::checkTopics,
+                        () -> console.out()
+                                .println(
+                                        "The embedded broker is not running. 'silt run' starts it and creates the topics that sources name."));
+        pipeline.sources().stream()
+                .map(KafkaSource::schemaStore)
+                .filter(SchemaStore.Registry.class::isInstance)
+                .map(SchemaStore.Registry.class::cast)
+                .distinct()
+                .forEach(registry -> report("schema registry", RegistryCheck.problems(registry)));
+        for (Replication replication : pipeline.replications()) {
+            Optional.ofNullable(replication.database()).ifPresent(database -> checkDatabase(replication, database));
+        }
+        return ready;
+    }
+
+    private void checkTopics(String address) {
+        try (KafkaCluster cluster = KafkaCluster.connect(address, pipeline.kafka())) {
+            pipeline.sources().forEach(source -> report(source.name(), cluster.check(source)));
+            if (pipeline.sources().isEmpty()) {
+                // A source without topics asks only whether the cluster answers.
+                report("kafka", cluster.check(KafkaSource.captured("kafka", List.of())));
+            }
+        }
+    }
+
+    private void checkDatabase(Replication replication, DatabaseSource database) {
+        Captures.Findings findings = Captures.check(database);
+        List<String> fixes = new ArrayList<>(findings.problems());
+        List<String> warnings = new ArrayList<>(findings.warnings());
+        findings.tables().forEach((name, keyColumns) -> {
+            claims.claim(replication, name).ifPresent(clash -> fixes.add(clash.getMessage()));
+            try {
+                Table table = replication
+                        .tables()
+                        .define(name, KafkaSource.captured(database.name(), List.of()), !keyColumns.isEmpty());
+                print(database.name(), name + " goes to " + table.name() + " (" + kindOf(table) + ")");
+            } catch (InvalidPipeline unsuitable) {
+                fixes.add(unsuitable.getMessage());
+            }
+        });
+        if (!findings.tables().isEmpty()) {
+            replication
+                    .entriesMatchingNoneOf(findings.tables().keySet())
+                    .forEach(entry -> warnings.add(entry.toString()));
+        }
+        warnings.forEach(warning -> print(database.name(), "warning: " + warning));
+        report(database.name(), fixes);
+    }
+
+    private static String kindOf(Table table) {
+        return table.flows().get(0).mode() == ApplyChanges.Mode.APPEND
+                ? "append"
+                : "SCD " + table.history().scdType();
+    }
+
+    private void report(String subject, List<String> fixes) {
+        ready &= fixes.isEmpty();
+        (fixes.isEmpty() ? List.of("ready") : fixes).forEach(line -> print(subject, line));
+    }
+
+    private void print(String subject, String line) {
+        console.out().println(subject + ": " + line);
+        console.out().flush();
+    }
+}

@@ -1,0 +1,40 @@
+package dev.silt.service.kafka;
+
+import dev.silt.core.error.UserError;
+import dev.silt.ingest.kafka.KafkaCluster;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.GroupAuthorizationException;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.GroupNotEmptyException;
+
+/** The group through which Kafka's tools see a pipeline's lag. */
+public final class ConsumerGroup {
+    private ConsumerGroup() {}
+
+    /** Returns whether there was one. */
+    public static boolean delete(KafkaCluster cluster, String groupId) throws InterruptedException {
+        try (Admin admin = Admin.create(cluster.settings().forAdmin())) {
+            admin.deleteConsumerGroups(List.of(groupId)).all().get();
+            return true;
+        } catch (ExecutionException failure) {
+            Throwable cause = failure.getCause();
+            if (cause instanceof GroupIdNotFoundException) {
+                return false;
+            }
+            if (cause instanceof GroupAuthorizationException) {
+                throw new UserError(
+                        "Kafka refuses to delete the consumer group " + groupId, "Grant Silt's user Delete on it.");
+            }
+            if (cause instanceof GroupNotEmptyException) {
+                throw new UserError(
+                        "Another program reads as the consumer group " + groupId,
+                        "Give Silt a kafka.group_id of its own.");
+            }
+            throw cluster.settings()
+                    .explain(cause instanceof KafkaException known ? known : new KafkaException(failure));
+        }
+    }
+}

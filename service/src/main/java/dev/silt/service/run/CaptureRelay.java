@@ -1,0 +1,102 @@
+package dev.silt.service.run;
+
+import dev.silt.capture.Capture;
+import dev.silt.capture.CaptureControl;
+import dev.silt.capture.CaptureListener;
+import dev.silt.capture.CaptureStatus;
+import dev.silt.capture.CapturedTable;
+import dev.silt.capture.Captures;
+import dev.silt.core.change.TableName;
+import dev.silt.core.error.UserError;
+import dev.silt.ingest.kafka.KafkaCluster;
+import dev.silt.spec.model.DatabaseSource;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** Runs the capture of one database, and passes what it learns to the run's thread. */
+@SuppressWarnings("FutureReturnValueIgnored") // Capture reports its failures to the listener.
+final class CaptureRelay implements CaptureListener, AutoCloseable {
+    private final Replicas replicas;
+    private final Replicas.Shared shared;
+    private final Capture capture;
+    private final CompletableFuture<Void> ended = new CompletableFuture<>();
+
+    private final Map<TableName, CompletableFuture<UserError>> halts = new HashMap<>();
+    private final CaptureNews news;
+
+    CaptureRelay(DatabaseSource database, KafkaCluster cluster, Replicas replicas, Replicas.Shared shared) {
+        this.replicas = replicas;
+        this.shared = shared;
+        this.news = new CaptureNews(database.name());
+        Path scratch = shared.pipeline().stateDir().resolve("capture").resolve(database.topicPrefix());
+        if (!replicas.rebuilt().isEmpty()) {
+            // Such a table is found, and so emptied, only once its new snapshot has begun.
+            try (CaptureControl control = new CaptureControl(database, cluster)) {
+                control.requestResync(replicas.rebuilt());
+            }
+        }
+        capture = Captures.start(database, cluster, scratch, shared.plan().once(), this);
+        capture.ended()
+                .whenComplete((nothing, failure) -> shared.mailbox().execute(() -> {
+                    ended.complete(null);
+                    replicas.ended();
+                }));
+    }
+
+    @Override
+    public void found(CapturedTable table) {
+        TableName name = table.name();
+        shared.mailbox().execute(() -> {
+            CompletableFuture<UserError> halt = halts.compute(
+                    name, (same, last) -> last == null || last.isDone() ? new CompletableFuture<>() : last);
+            replicas.found(
+                    name,
+                    table.topic(),
+                    !table.keyColumns().isEmpty(),
+                    defined -> new CapturedFeed(
+                            defined,
+                            name,
+                            capture,
+                            shared.reader(),
+                            halt,
+                            ended,
+                            replicas.rebuilt().contains(name)));
+        });
+    }
+
+    @Override
+    public void stopped(TableName table, UserError why) {
+        shared.mailbox().execute(() -> {
+            Optional.ofNullable(halts.get(table)).ifPresent(halt -> halt.complete(why));
+            replicas.stopped(table, why);
+        });
+    }
+
+    @Override
+    public void failed(UserError why) {
+        shared.mailbox().execute(() -> {
+            replicas.failed(why);
+            halts.values().forEach(halt -> halt.complete(why));
+            // One that has worked stays, so that a resync or a mended database brings it back.
+            if (status().lastCommit() == null) {
+                replicas.ended();
+            }
+        });
+    }
+
+    CaptureStatus status() {
+        return capture.status();
+    }
+
+    Optional<String> news() {
+        return replicas.isWorking() ? news.after(status()) : Optional.empty();
+    }
+
+    @Override
+    public void close() {
+        capture.close();
+    }
+}

@@ -1,0 +1,181 @@
+package dev.silt.service.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.silt.core.change.TableName;
+import dev.silt.core.error.UserError;
+import dev.silt.ingest.kafka.SourceReader;
+import dev.silt.service.Console;
+import dev.silt.service.catalog.KnownTable;
+import dev.silt.service.catalog.KnownTables;
+import dev.silt.service.catalog.NameClaims;
+import dev.silt.service.status.TableState;
+import dev.silt.spec.model.ApplyChanges;
+import dev.silt.spec.model.InvalidPipeline;
+import dev.silt.spec.model.KafkaSource;
+import dev.silt.spec.model.Origin;
+import dev.silt.spec.model.Pipeline;
+import dev.silt.spec.model.Replication;
+import dev.silt.spec.model.Table;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** The tables of one source under {@code replicate}, as a run comes to know them. Only the run's thread uses it. */
+final class Replicas {
+    /** How long after the last new table an entry that matches none is reported. */
+    private static final Duration SETTLING = Duration.ofSeconds(5);
+
+    /** What the replications of a run share. */
+    record Shared(
+            Pipeline pipeline,
+            RunPlan plan,
+            Roster roster,
+            NameClaims claims,
+            SourceReader reader,
+            Mailbox mailbox,
+            FailureLog failures,
+            Console console) {}
+
+    private final Replication replication;
+    private final Shared shared;
+    /** Empty for a table that the run leaves out, or that was refused its name. */
+    private final Map<TableName, Optional<TableSupervisor>> seen = new LinkedHashMap<>();
+    /** Stands for the tables of a source that fails before any is known. */
+    private final Origin everyTable;
+
+    private final Set<TableName> rebuilt;
+
+    private boolean expecting = true;
+    private boolean failed;
+    private boolean entriesChecked;
+    private long lastNewNanos;
+
+    Replicas(Replication replication, Shared shared) {
+        this.replication = replication;
+        this.shared = shared;
+        this.rebuilt = shared.plan().rebuilt().stream()
+                .flatMap(table -> Origin.in(table.properties()).stream())
+                .filter(origin -> origin.source().equals(replication.source()))
+                .map(Origin::table)
+                .collect(Collectors.toSet());
+        this.everyTable = replication.originOf(new TableName("", "*"));
+    }
+
+    /** The source's tables that the run rebuilds. */
+    Set<TableName> rebuilt() {
+        return rebuilt;
+    }
+
+    /** Starts a table, or starts a failed one again. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A table reports through its state.
+    void found(TableName name, KafkaSource changes, boolean keyed, Function<Table, Feed> feedOf) {
+        failed = false;
+        expecting = true;
+        shared.roster().withdraw(everyTable.toString());
+        supervisorOf(name).ifPresent(supervisor -> {
+            try {
+                Table table = replication.tables().define(name, changes, keyed);
+                if (!keyed
+                        && supervisor.state() == TableState.NEW
+                        && table.flows().get(0).mode() == ApplyChanges.Mode.APPEND) {
+                    shared.console().progress(name + " has no key, so " + table.name() + " gets a row for each change");
+                }
+                supervisor.start(feedOf.apply(table));
+            } catch (InvalidPipeline unsuitable) {
+                supervisor.refuse(unsuitable);
+            }
+        });
+    }
+
+    /** A table that is being fed hears of it from its feed. */
+    void stopped(TableName name, UserError why) {
+        supervisorOf(name).ifPresent(supervisor -> supervisor.refuse(why));
+    }
+
+    void failed(UserError why) {
+        failed = true;
+        shared.failures().report(why, replication.source() + " failed: " + why.getMessage());
+        Set<TableName> known = new LinkedHashSet<>(seen.keySet());
+        if (known.isEmpty()) {
+            new KnownTables(shared.pipeline())
+                    .all().stream()
+                            .map(KnownTable::origin)
+                            .filter(origin -> origin != null
+                                    && origin.source().equals(replication.source())
+                                    && !origin.equals(everyTable))
+                            .forEach(origin -> known.add(requireNonNull(origin).table()));
+        }
+        known.forEach(name -> stopped(name, why));
+        if (seen.values().stream().allMatch(Optional::isEmpty)) {
+            shared.roster().table(everyTable.toString(), everyTable).refuse(why);
+        }
+    }
+
+    /** The run need not wait for more tables. */
+    void ended() {
+        expecting = false;
+        if (shared.plan().once() && !failed) {
+            if (seen.isEmpty()) {
+                shared.console().progress(replication.source() + " has no tables so far");
+            }
+            checkEntries();
+            rebuilt.stream()
+                    .filter(name -> !seen.containsKey(name))
+                    .forEach(name -> stopped(
+                            name,
+                            new UserError(
+                                    replication.source() + " no longer has the table " + name
+                                            + ", so it cannot be rebuilt",
+                                    "Its Delta table is as it was. Move its folder away if you do not need it.")));
+        }
+    }
+
+    boolean isExpecting() {
+        return expecting;
+    }
+
+    boolean isWorking() {
+        return expecting && !failed;
+    }
+
+    void tick() {
+        if (!shared.plan().once()
+                && !failed
+                && !seen.isEmpty()
+                && System.nanoTime() - lastNewNanos > SETTLING.toNanos()) {
+            checkEntries();
+        }
+    }
+
+    private void checkEntries() {
+        if (!entriesChecked) {
+            entriesChecked = true;
+            replication
+                    .entriesMatchingNoneOf(seen.keySet())
+                    .forEach(problem -> shared.console().progress(problem.toString()));
+        }
+    }
+
+    private Optional<TableSupervisor> supervisorOf(TableName name) {
+        return seen.computeIfAbsent(name, this::enrol);
+    }
+
+    private Optional<TableSupervisor> enrol(TableName name) {
+        lastNewNanos = System.nanoTime();
+        Origin origin = replication.originOf(name);
+        if (!shared.plan().takes(origin)) {
+            return Optional.empty();
+        }
+        Optional<UserError> clash = shared.claims().claim(replication, name);
+        clash.ifPresent(why -> shared.roster().table(origin.toString(), origin).refuse(why));
+        return clash.isPresent()
+                ? Optional.empty()
+                : Optional.of(shared.roster().table(replication.tables().nameOf(name), origin));
+    }
+}
