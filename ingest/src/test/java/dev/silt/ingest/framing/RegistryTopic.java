@@ -6,6 +6,7 @@ import dev.silt.core.change.SourceRecord;
 import dev.silt.ingest.RecordingSink;
 import dev.silt.ingest.format.SchemaUnavailable;
 import dev.silt.ingest.format.SourceDecoder;
+import dev.silt.ingest.order.FlowMemory;
 import dev.silt.ingest.order.PartitionMemory;
 import dev.silt.spec.model.Format;
 import dev.silt.spec.model.KafkaSource;
@@ -67,7 +68,7 @@ public final class RegistryTopic {
     /** One attempt. Null if it has delivered. */
     public @Nullable String attempt(RecordingSink sink) {
         try {
-            PartitionMemory memory = new PartitionMemory("");
+            PartitionMemory memory = new PartitionMemory("", "t", new FlowMemory(false));
             decoder.decode(records, records::stream).forEach(decoded -> decoded.deliver(sink, memory));
             return null;
         } catch (SchemaUnavailable waiting) {
