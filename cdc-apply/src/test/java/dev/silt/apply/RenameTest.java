@@ -10,6 +10,8 @@ import dev.silt.core.change.LogPosition;
 import dev.silt.table.log.DeltaLog;
 import dev.silt.table.log.Snapshot;
 import dev.silt.table.storage.TableFolder;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -138,6 +140,42 @@ class RenameTest {
             assertThatThrownBy(() -> rig.logged(UPSERT, 2, 2, null, 21L).commit())
                     .hasMessageContaining(expected);
             assertThat(rig.rows()).containsExactly("1 10 11");
+        }
+    }
+
+    @Test
+    void restoreToBeforeARenameRenamesAgain() {
+        try (Rig rig = new Rig(folder, "id INT, a INT", FLOW.formatted("keys: id"))) {
+            rig.logged(UPSERT, 1, 1, 10).logged(DELETE, 5, 2).commit().stop();
+            rig.define(FLOW.formatted("keys: id, renamed_columns: {a: b}"));
+            rig.logged(UPSERT, 4, 2, 20).logged(UPSERT, 6, 3, 30).commit().stop();
+            SparkRows.sql(rig, "RESTORE TABLE $t TO VERSION AS OF 0");
+            rig.start(OpenMode.RESUME);
+            assertThat(sparkRows(rig.commit())).containsExactlyInAnyOrder("1 10", "3 30");
+            assertThat(snapshot(rig).schema().fieldNames()).containsExactly("id", "b", "__cdc");
+        }
+    }
+
+    @Test
+    void definitionThatRecordsNoRenamesIsRead() throws IOException {
+        try (Rig rig = new Rig(folder, "id INT, a INT", FLOW.formatted("keys: id"))) {
+            rig.logged(UPSERT, 1, 1, 10).commit().stop();
+            Path commit = rig.path().resolve("_delta_log/%020d.json".formatted(0));
+            String fields = ",\\\"formerNames\\\":{},\\\"alteredAt\\\":0";
+            assertThat(commit).content().contains(fields);
+            Files.writeString(commit, Files.readString(commit).replace(fields, ""));
+            assertThat(rig.logged(UPSERT, 2, 2, 20).commit().rows()).containsExactlyInAnyOrder("1 10", "2 20");
+        }
+    }
+
+    @Test
+    void entryThatTookTheTwinOfALaterColumnStopsTheTable() {
+        try (Rig rig = new Rig(folder, "id INT, v INT", FLOW.formatted("keys: id, renamed_columns: {V: other}"))) {
+            rig.logged(UPSERT, 1, 1, 10).commit().columns("id INT, v INT, V INT");
+            assertThatThrownBy(() -> rig.logged(UPSERT, 2, 2, 20, 21).commit())
+                    .hasMessageContaining("spell the entry v");
+            rig.define(FLOW.formatted("keys: id, renamed_columns: {v: other}"));
+            assertThat(rig.commit().rows()).containsExactlyInAnyOrder("1 10 null", "2 20 21");
         }
     }
 

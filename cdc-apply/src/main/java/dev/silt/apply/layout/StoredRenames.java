@@ -16,6 +16,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -115,8 +116,18 @@ public final class StoredRenames {
         List<Projection> preferences = IntStream.range(0, stored.length() - sources.size() + 1)
                 .mapToObj(this::preferring)
                 .toList();
+        StructType schema = schema();
+        int[] textPartitions = table.partitionBy().stream()
+                .mapToInt(column -> FieldNames.indexOf(schema, column))
+                .filter(i -> schema.fields()[i].dataType() instanceof StringType)
+                .toArray();
         return row -> {
             UnsafeRow joined = preferences.get(0).apply(row);
+            for (int column : textPartitions) {
+                if (!joined.isNullAt(column) && joined.getUTF8String(column).numBytes() == 0) {
+                    throw cannotJoin("a row has an empty text, which Delta reads as null in a partition column");
+                }
+            }
             for (int i = 1; i < preferences.size(); i++) {
                 if (!preferences.get(i).apply(row).equals(joined)) {
                     throw cannotJoin("a row has different values in them");

@@ -1,6 +1,5 @@
 package dev.silt.apply.write;
 
-import java.util.function.LongSupplier;
 import static java.util.Objects.requireNonNull;
 
 import dev.silt.apply.OpenMode;
@@ -27,6 +26,7 @@ import java.nio.file.NoSuchFileException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -7,7 +7,6 @@ import org.rocksdb.CompactionOptionsUniversal;
 import org.rocksdb.CompactionStyle;
 import org.rocksdb.CompressionType;
 import org.rocksdb.DataBlockIndexType;
-import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
@@ -23,6 +22,7 @@ public final class IndexStore implements AutoCloseable {
     private final WriteBufferManager writeBuffers;
     private final BloomFilter filter;
     private final CompactionOptionsUniversal merging;
+    private final IndexLog log;
     private final Options options;
 
     public IndexStore(Path stateDir) {
@@ -42,11 +42,14 @@ public final class IndexStore implements AutoCloseable {
                 .setBlockSize(8 << 10)
                 .setCacheIndexAndFilterBlocks(true)
                 .setCacheIndexAndFilterBlocksWithHighPriority(true);
+        log = new IndexLog();
         options = new Options()
                 .setCreateIfMissing(true)
                 .setTableFormatConfig(blocks)
                 .setWriteBufferManager(writeBuffers)
                 .setWriteBufferSize(32L << 20)
+                // A write buffer takes a whole block at its first key, and by default that is a megabyte.
+                .setArenaBlockSize(32 << 10)
                 // Changes scatter over all keys, so levels would each be rewritten whole, again and again.
                 .setCompactionStyle(CompactionStyle.UNIVERSAL)
                 .setCompactionOptionsUniversal(merging)
@@ -57,8 +60,7 @@ public final class IndexStore implements AutoCloseable {
                 .setAllowFAllocate(false)
                 .setMaxFileOpeningThreads(1)
                 .setStatsDumpPeriodSec(0)
-                .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
-                .setKeepLogFileNum(1);
+                .setLogger(log);
     }
 
     /** Pipelines may share a state folder, so an index is named after the whole location of its table. */
@@ -74,6 +76,7 @@ public final class IndexStore implements AutoCloseable {
     @Override
     public void close() {
         options.close();
+        log.close();
         merging.close();
         filter.close();
         writeBuffers.close();

@@ -101,6 +101,11 @@ public final class KeyIndex implements AutoCloseable {
     }
 
     public void clear() {
+        try (IndexCursor entries = cursor()) {
+            if (entries.first(new byte[0]) == null) {
+                return;
+            }
+        }
         try {
             database.close();
             FileUtils.deleteDirectory(folder.toFile());

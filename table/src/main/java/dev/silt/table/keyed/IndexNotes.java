@@ -79,8 +79,12 @@ final class IndexNotes {
         return changes;
     }
 
-    static byte[] memo(String name) {
-        return key('m', name);
+    static Optional<String> memo(KeyIndex index, String name) {
+        return Optional.ofNullable(index.get(key('m', name))).map(bytes -> new String(bytes, StandardCharsets.UTF_8));
+    }
+
+    static Change memo(String name, String text) {
+        return new Change(key('m', name), text.getBytes(StandardCharsets.UTF_8));
     }
 
     private static byte[] key(char kind, String name) {

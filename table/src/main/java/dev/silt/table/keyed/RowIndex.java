@@ -10,7 +10,6 @@ import dev.silt.table.log.DataFile;
 import dev.silt.table.log.DeltaLog;
 import dev.silt.table.log.Snapshot;
 import dev.silt.table.storage.TableFolder;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -89,16 +88,13 @@ public final class RowIndex implements AutoCloseable {
     }
 
     /**
-     * Indexes the files that are new at this version. The index is doubtful from here until {@link #settle} or the next
-     * commit.
+     * Indexes the files that are new at this version. If its entries have to change, the index is doubtful from here until
+     * {@link #settle} or the next commit.
      *
      * @return whether some entries are left whose rows are gone
      */
     public boolean follow(Snapshot table, RowIndexer indexer) {
-        write(List.of(IndexNotes.noStamp()));
         keepMemos(indexer);
-        // Large updates are durable at once, and must never stand beside the old stamp.
-        index.flush();
         Map<String, RowNumbers> known = IndexNotes.numbers(index);
         List<StoredFile> live = new ArrayList<>();
         for (DataFile file : Stream.concat(Ledger.of(table).dataFiles().stream(), table.files().values().stream())
@@ -114,6 +110,11 @@ public final class RowIndex implements AutoCloseable {
         files = new FileSet(live);
         List<StoredFile> unread =
                 live.stream().filter(file -> !known.containsKey(file.path())).toList();
+        if (!unread.isEmpty() || !isComplete()) {
+            write(List.of(IndexNotes.noStamp()));
+            // Large updates are durable at once, and must never stand beside the old stamp.
+            index.flush();
+        }
         if (!unread.isEmpty()) {
             LOG.info(
                     "Indexing {} rows of {}",
@@ -258,14 +259,11 @@ public final class RowIndex implements AutoCloseable {
 
     /** A text that lasts as long as the entries do. */
     public Optional<String> memo(String name) {
-        return Optional.ofNullable(index.get(IndexNotes.memo(name)))
-                .map(bytes -> new String(bytes, StandardCharsets.UTF_8));
+        return IndexNotes.memo(index, name);
     }
 
     public void keepMemos(RowIndexer indexer) {
-        indexer.memos()
-                .forEach((name, text) ->
-                        write(List.of(new Change(IndexNotes.memo(name), text.getBytes(StandardCharsets.UTF_8)))));
+        indexer.memos().forEach((name, text) -> write(List.of(IndexNotes.memo(name, text))));
     }
 
     FileSet files() {

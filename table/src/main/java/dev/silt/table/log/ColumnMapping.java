@@ -40,7 +40,7 @@ public final class ColumnMapping {
     private ColumnMapping(@Nullable Snapshot base) {
         wasOn = base != null && base.mapsColumns();
         seed = base == null ? "" : base.tableId() + " " + base.version();
-        maxId = base != null && wasOn ? Integer.parseInt(base.properties().getOrDefault(MAX_ID, "0")) : 0;
+        maxId = base == null ? 0 : Integer.parseInt(base.properties().getOrDefault(MAX_ID, "0"));
     }
 
     /**
