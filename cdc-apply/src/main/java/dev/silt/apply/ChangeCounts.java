@@ -10,6 +10,7 @@ public final class ChangeCounts {
     private final long[][] changes = new long[Operation.values().length][Outcome.values().length];
     private long quarantined;
     private long conflictingTies;
+    private long sweeps;
 
     @SuppressWarnings("EnumOrdinal") // An array, since every change passes here.
     public long get(Operation operation, Outcome outcome) {
@@ -34,6 +35,15 @@ public final class ChangeCounts {
         quarantined += records;
     }
 
+    /** Ends of snapshots, at which the keys that they did not see were removed. */
+    public long sweeps() {
+        return sweeps;
+    }
+
+    public void addSweeps(long count) {
+        sweeps += count;
+    }
+
     public void addConflictingTie() {
         conflictingTies++;
     }
@@ -41,7 +51,7 @@ public final class ChangeCounts {
     /** The counts that are not zero, by the names that they have in the commit. */
     public Map<String, Long> asMetrics() {
         Map<String, Long> metrics =
-                new TreeMap<>(Map.of("quarantined", quarantined, "conflicting_ties", conflictingTies));
+                new TreeMap<>(Map.of("quarantined", quarantined, "conflicting_ties", conflictingTies, "sweeps", sweeps));
         for (Operation operation : Operation.values()) {
             for (Outcome outcome : Outcome.values()) {
                 metrics.put((operation + "_" + outcome).toLowerCase(Locale.ROOT), get(operation, outcome));

@@ -1,5 +1,6 @@
 package dev.silt.scd;
 
+import java.util.BitSet;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -149,7 +150,70 @@ final class HistoryTimeline<V> implements Timeline<V> {
 
     @Override
     public boolean isDeletedBefore(Sequence sequence) {
-        return !window.isEmpty() && window.get(window.size() - 1).isDeleteBefore(sequence);
+        return rules.isDeletedBefore(window.isEmpty() ? null : window.get(window.size() - 1), sequence);
+    }
+
+    @Override
+    public @Nullable V rowBefore(Sequence sequence, BitSet cells) {
+        int index = lastUpTo(sequence);
+        Entry<V> last = index < 0 ? null : window.get(index);
+        if (last == null || !rules.isRowAt(last, sequence) || last.placement().has(Placement.BEFORE_GAP)) {
+            return null;
+        }
+        if (last.unset().isEmpty()) {
+            return last.values();
+        }
+        if (last.unset().intersects(cells)) {
+            reachBefore(Sequence.LOWEST);
+            index = lastUpTo(sequence);
+        }
+        return wereGiven(cells, index) ? Versions.derive(rules, window, anchored).get(index).values() : null;
+    }
+
+    /** Whether the entry at this index, and those that it inherits from, gave all the cells. */
+    private boolean wereGiven(BitSet cells, int index) {
+        BitSet missing = Cells.both(cells, window.get(index).unset());
+        for (int i = index; !missing.isEmpty(); i--) {
+            Entry<V> entry = window.get(i);
+            if (i == 0
+                    || entry.placement().has(Placement.AFTER_DELETE)
+                    || !rules.isRowAt(window.get(i - 1), entry.sequence())) {
+                return false;
+            }
+            missing.and(window.get(i - 1).unset());
+        }
+        return true;
+    }
+
+    @Override
+    public boolean reflects(Sequence sequence, BitSet cells) {
+        if (sequence.isByArrival()) {
+            return false;
+        }
+        int index = lastUpTo(sequence);
+        if (index >= 0 && window.get(index).placement().has(Placement.BEFORE_GAP)) {
+            return true;
+        }
+        // An event that its own transaction overwrote may be forgotten.
+        return window.subList(Math.max(0, index), Math.min(window.size(), index + 2)).stream()
+                .anyMatch(entry -> entry.sequence().compareFinely(sequence) >= 0
+                        && entry.sequence().isAtomicWith(sequence)
+                        && !entry.unset().intersects(cells));
+    }
+
+    /** The index of the last entry that is not after this sequence, or -1. */
+    private int lastUpTo(Sequence sequence) {
+        if (sequence.isByArrival()) {
+            return window.size() - 1;
+        }
+        reachBefore(sequence);
+        int found = find(Entry.delete(sequence));
+        return found >= 0 ? found : -found - 2;
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return window.isEmpty();
     }
 
     @Override

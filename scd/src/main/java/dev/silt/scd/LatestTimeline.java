@@ -158,7 +158,34 @@ final class LatestTimeline<V> implements Timeline<V> {
 
     @Override
     public boolean isDeletedBefore(Sequence sequence) {
-        return current != null && current.isDeleteBefore(sequence);
+        return rules.isDeletedBefore(current, sequence);
+    }
+
+    @Override
+    public @Nullable V rowBefore(Sequence sequence, BitSet cells) {
+        Entry<V> last = current;
+        return last != null && rules.isRowAt(last, sequence) && hasValues(last, cells) ? last.values() : null;
+    }
+
+    @Override
+    public boolean reflects(Sequence sequence, BitSet cells) {
+        if (sequence.isByArrival()) {
+            return false;
+        }
+        Entry<V> last = current;
+        return rules.truncates().firstAfter(sequence) != null
+                || (last != null
+                        && last.sequence().compareFinely(sequence) >= 0
+                        && (hasValues(last, cells) || sequence.isBefore(last.provenance().lastDelete())));
+    }
+
+    private static boolean hasValues(Entry<?> entry, BitSet cells) {
+        return !Cells.minus(entry.unset(), entry.provenance().cellsGiven(given -> true)).intersects(cells);
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return current == null;
     }
 
     @Override

@@ -7,9 +7,10 @@ import org.jspecify.annotations.Nullable;
  * What all keys of a table share.
  *
  * @param forgottenDeletes the highest sequence among the deletes whose retention ran out
+ * @param forgottenEvents the same among the SCD 2 events that opened no version
  */
 public record Rules<V>(
-        Values<V> values, Truncates truncates, @Nullable Sequence forgottenDeletes) {
+        Values<V> values, Truncates truncates, @Nullable Sequence forgottenDeletes, @Nullable Sequence forgottenEvents) {
 
     /** The SCD 1 timeline of a key whose only kept entry is {@code stored}. */
     public Timeline<V> latest(@Nullable Entry<V> stored) {
@@ -28,6 +29,21 @@ public record Rules<V>(
     Entry<V> placeByArrival(Entry<V> event, @Nullable Entry<V> last) {
         Sequence newest = (last == null ? Sequence.LOWEST : last.sequence()).max(truncates.last());
         return event.at(event.sequence().placedAfter(newest));
+    }
+
+    /** Whether an entry that nothing of its key has followed is still a row when this event comes. */
+    boolean isRowAt(Entry<V> entry, Sequence event) {
+        if (event.isByArrival()) {
+            return !entry.isDelete() && truncates.firstAfter(entry.sequence()) == null;
+        }
+        return !entry.isDelete()
+                && entry.sequence().compareFinely(event) <= 0
+                && truncates.between(entry.sequence(), event) == null;
+    }
+
+    /** Whether a key with this last entry was deleted before the event, or may have been. */
+    boolean isDeletedBefore(@Nullable Entry<V> last, Sequence event) {
+        return last == null ? forgottenDeletes != null : last.isDeleteBefore(event);
     }
 
     /** What it means that {@code winner} took the place of {@code loser}, which has the same sequence. */

@@ -1,5 +1,7 @@
 package dev.silt.scd;
 
+import org.jspecify.annotations.Nullable;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -26,8 +28,18 @@ public interface Timeline<V> {
      */
     List<Entry<V>> forget(Predicate<Entry<V>> expired);
 
-    /** Whether the last that is known of the key is a delete before this sequence. */
+    /** Whether the last that is known of the key is a delete before this sequence, or a forgotten one may be. */
     boolean isDeletedBefore(Sequence sequence);
+
+    /** The key's row as an event at this sequence finds it: null if there is none, or if no event gave one of the cells. */
+    @Nullable
+    V rowBefore(Sequence sequence, BitSet cells);
+
+    /** Whether the key has had an event at this sequence, or is past it, and so has no use for these cells of it. */
+    boolean reflects(Sequence sequence, BitSet cells);
+
+    /** Whether nothing is known of the key. */
+    boolean isEmpty();
 
     Revision<V> revision();
 }

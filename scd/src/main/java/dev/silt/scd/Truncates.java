@@ -7,9 +7,12 @@ import org.jspecify.annotations.Nullable;
 public final class Truncates {
     private final TreeSet<Sequence> ordered = new TreeSet<>(Sequence::compareFinely);
 
-    /** Returns false if it was known already. */
-    public boolean add(Sequence truncate) {
-        return ordered.add(truncate);
+    public void add(Sequence truncate) {
+        ordered.add(truncate);
+    }
+
+    public void remove(Sequence truncate) {
+        ordered.remove(truncate);
     }
 
     public boolean contains(Sequence truncate) {

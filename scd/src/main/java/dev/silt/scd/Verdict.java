@@ -9,5 +9,7 @@ public enum Verdict {
     STALE,
     DUPLICATE,
     /** Not applied, because its effect depends on events that are forgotten. */
-    TOO_LATE
+    TOO_LATE,
+    /** Not applied, because it leaves cells unset whose values the table should have and does not. */
+    LACKS_VALUES
 }

@@ -53,8 +53,12 @@ final class Versions<V> {
             values = rules.values()
                     .withCells(values, entry.unset(), entry.placement().has(Placement.AFTER_DELETE) ? null : inherited);
         }
-        inherited = values;
         Sequence truncate = rules.truncates().between(sequence, next);
+        inherited = truncate == null ? values : null;
+        if (truncate != null && entry.placement().has(Placement.BEFORE_GAP) && !(entry.isSaved() && entry.isShown())) {
+            // The version outlived the truncates among its forgotten events, since their transactions brought its row back.
+            truncate = rules.truncates().between(sequence.max(rules.forgottenEvents()), next);
+        }
         byte[] start = null;
         if (!sequence.isAtomicWith(truncate != null ? truncate : next)) {
             boolean settled = isSettled(entry, values);
@@ -66,7 +70,6 @@ final class Versions<V> {
         derived.add(new Entry<>(
                 sequence, values, entry.unset(), Provenance.NONE, new Placement(marks, start, null), Entry.UNSAVED, 0));
         if (truncate != null) {
-            inherited = null;
             clock = truncate.labelledAtLeast(clock).label();
             if (!truncate.isAtomicWith(next)) {
                 close(clock);

@@ -1,7 +1,7 @@
 package dev.silt.apply.batch;
 
+import java.util.stream.IntStream;
 import dev.silt.core.change.Cursor;
-import dev.silt.core.change.Operation;
 import dev.silt.core.change.SourceRecord;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,11 +20,11 @@ public final class Batch {
     private long oldestMessageMillis = Long.MAX_VALUE;
     private long newestCommitMicros;
 
-    /** A truncate, which arrived after so many of the other events. */
+    /** An event that spans the table, which arrived after so many of the other events. */
     public record Truncate(Event event, int after) {}
 
     public void add(Event event, long commitMicros) {
-        if (event.operation() == Operation.TRUNCATE) {
+        if (event.role().spansTable()) {
             truncates.add(new Truncate(event, events.size()));
         } else {
             events.add(event);
@@ -59,15 +59,10 @@ public final class Batch {
 
     /** Passes every event, truncates too, in the order of arrival. */
     public void forEachEvent(Consumer<Event> action) {
-        int next = 0;
-        for (Truncate truncate : truncates) {
-            while (next < truncate.after) {
-                action.accept(events.get(next++));
-            }
-            action.accept(truncate.event);
-        }
-        while (next < events.size()) {
-            action.accept(events.get(next++));
+        int size = events.size();
+        Arrivals all = new Arrivals(events, truncates, IntStream.range(0, size).toArray(), 0, size);
+        for (Event event = all.next(); event != null; event = all.next()) {
+            action.accept(event);
         }
     }
 

@@ -14,7 +14,6 @@ import dev.silt.spec.model.ApplyChanges;
  * A change on its way to the table.
  *
  * @param operation as the source meant it: an upsert that the row filter refuses has a delete for its entry
- * @param needsRow it lacks values that the source still has, so a row that the filter removed cannot come back whole
  * @param layout of its key and values
  */
 @SuppressWarnings("ArrayRecordComponent") // Events are never compared.
@@ -22,14 +21,14 @@ public record Event(
         byte[] key,
         Entry<Image> entry,
         Operation operation,
-        boolean needsRow,
+        Role role,
         Layout layout,
         ApplyChanges flow,
         SourceRecord record) {
     private static final byte[] EVERY_KEY = {KeyCodec.TRUNCATE};
 
-    public static Event truncate(Sequence sequence, Layout layout, ApplyChanges flow, SourceRecord record) {
-        return new Event(EVERY_KEY, Entry.delete(sequence), Operation.TRUNCATE, false, layout, flow, record);
+    public static Event ofEveryKey(Role role, Sequence sequence, Layout layout, ApplyChanges flow, SourceRecord record) {
+        return new Event(EVERY_KEY, Entry.delete(sequence), Operation.TRUNCATE, role, layout, flow, record);
     }
 
     public Rejection reject(String reason) {

@@ -1,5 +1,6 @@
 package dev.silt.apply.batch;
 
+import java.util.OptionalLong;
 import dev.silt.core.change.Cursor;
 import dev.silt.spec.model.BatchLimits;
 import java.time.Duration;
@@ -136,6 +137,12 @@ public final class Inbox {
             total += backlog;
         }
         return total;
+    }
+
+    /** What a flow last said of its backlog, if it has said anything. */
+    public synchronized OptionalLong backlogOf(String flow) {
+        Long backlog = backlogs.get(flow);
+        return backlog == null ? OptionalLong.empty() : OptionalLong.of(backlog);
     }
 
     private static long now() {

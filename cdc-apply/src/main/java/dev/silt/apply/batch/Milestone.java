@@ -4,7 +4,9 @@ package dev.silt.apply.batch;
 public record Milestone(String flow, Kind kind) {
 
     public enum Kind {
-        /** A snapshot begins, and declares its columns. */
+        /** The source has declared its columns. */
+        COLUMNS,
+        /** It has done so at the start of a snapshot. */
         SNAPSHOT,
         SWEEP,
         /** A seed has been read to its end. */

@@ -1,5 +1,6 @@
 package dev.silt.apply.batch;
 
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import dev.silt.apply.codec.Bookkeeping;
 import dev.silt.apply.codec.ByteReader;
 import dev.silt.apply.codec.ByteWriter;
@@ -19,10 +20,13 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Upserts and deletes in the order of their arrival, kept as bytes until they are applied. */
+/** Events of single keys in the order of their arrival, kept as bytes until they are applied. */
 public final class PackedEvents {
-    private static final int UPSERT = 1;
-    private static final int NEEDS_ROW = 2;
+    private static final Operation[] OPERATIONS = Operation.values();
+    private static final Role[] ROLES = Role.values();
+    /** Stands for the row that an heir may have to hold, so that a batch has a limited number of them. */
+    private static final long HEIR_BYTES = 16 * 1024;
+
     private static final int CACHE_LINE_BYTES = 64;
 
     private final ByteArena bytes = new ByteArena();
@@ -30,6 +34,7 @@ public final class PackedEvents {
     private final LongArrayList keyStarts = new LongArrayList();
 
     private final List<Origin> origins = new ArrayList<>();
+    private final IntArrayList heirs = new IntArrayList();
     private final ByteWriter out = new ByteWriter();
 
     @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads.
@@ -57,7 +62,11 @@ public final class PackedEvents {
         }
     }
 
+    @SuppressWarnings("EnumOrdinal") // The bytes never leave the process.
     public void add(Event event) {
+        if (event.role() == Role.HEIR) {
+            heirs.add(size());
+        }
         SourceRecord record = event.record();
         Origin last = origins.isEmpty() ? null : origins.get(origins.size() - 1);
         origins.add(
@@ -67,7 +76,7 @@ public final class PackedEvents {
         keyStarts.add(startOf(event.key()));
         out.reset()
                 .putSized(event.key())
-                .put((event.operation() == Operation.UPSERT ? UPSERT : 0) | (event.needsRow() ? NEEDS_ROW : 0));
+                .put(event.role().ordinal() * OPERATIONS.length + event.operation().ordinal());
         Bookkeeping.write(event.entry(), false, 0, 0, out);
         Image values = event.entry().values();
         if (values != null) {
@@ -81,6 +90,8 @@ public final class PackedEvents {
     }
 
     void addAll(PackedEvents run) {
+        int before = size();
+        run.heirs().forEach(heir -> heirs.add(before + heir));
         origins.addAll(run.origins);
         keyStarts.addAll(run.keyStarts);
         for (int i = 0; i < run.size(); i++) {
@@ -92,7 +103,7 @@ public final class PackedEvents {
         Origin origin = origins.get(index);
         ByteReader in = reader(index);
         byte[] key = in.getSized();
-        int flags = in.get();
+        int kind = in.get();
         Entry<Image> entry = Bookkeeping.read(in, Entry.UNSAVED, origin);
         long offset = in.getOrdered();
         SourceRecord record = isQuarantined(origin.flow)
@@ -102,8 +113,8 @@ public final class PackedEvents {
         return new Event(
                 key,
                 entry,
-                (flags & UPSERT) != 0 ? Operation.UPSERT : Operation.DELETE,
-                (flags & NEEDS_ROW) != 0,
+                OPERATIONS[kind % OPERATIONS.length],
+                ROLES[kind / OPERATIONS.length],
                 origin.layout,
                 origin.flow,
                 record);
@@ -113,7 +124,7 @@ public final class PackedEvents {
      * Pulls events into the processor's cache. Sorted order is random order in memory, and in this loop the misses overlap
      * where one event at a time would wait for each.
      */
-    public void prefetch(int[] order, int from, int to) {
+    void prefetch(int[] order, int from, int to) {
         int sum = 0;
         for (int i = from; i < to; i++) {
             byte[] array = bytes.array(order[i]);
@@ -126,7 +137,12 @@ public final class PackedEvents {
         prefetched = sum;
     }
 
-    public byte[] key(int index) {
+    /** The indexes of the heirs, rising. */
+    public IntStream heirs() {
+        return heirs.intStream();
+    }
+
+    byte[] key(int index) {
         return reader(index).getSized();
     }
 
@@ -141,7 +157,7 @@ public final class PackedEvents {
     }
 
     /** The indexes of the events by key, and within a key by arrival. */
-    public int[] sortedByKey() {
+    int[] sortedByKey() {
         int[] order = IntStream.range(0, size()).toArray();
         long[] starts = keyStarts.elements();
         LongArrays.radixSortIndirect(order, starts, 0, order.length, true);
@@ -158,12 +174,12 @@ public final class PackedEvents {
         return order;
     }
 
-    public boolean haveSameKey(int left, int right) {
+    boolean haveSameKey(int left, int right) {
         return keyStarts.getLong(left) == keyStarts.getLong(right) && compareKeys(left, right) == 0;
     }
 
     long bytes() {
-        return bytes.bytes() + 24L * size();
+        return bytes.bytes() + 24L * size() + HEIR_BYTES * heirs.size();
     }
 
     private int compareKeys(int left, int right) {

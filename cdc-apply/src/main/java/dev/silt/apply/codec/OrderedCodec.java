@@ -83,6 +83,18 @@ public final class OrderedCodec {
         }
     }
 
+    /** Writes false, 0, the start of 1970 or an empty value, and a struct of those. */
+    public void writeZero(ByteWriter out) {
+        switch (kind) {
+            case BYTE, SHORT, INT, DATE, LONG, TIMESTAMP, TIMESTAMP_NTZ -> out.putOrdered(0);
+            case FLOAT, DOUBLE -> writeDouble(0, out);
+            case DECIMAL -> out.putOrdered(0).putFixed(0, Long.BYTES);
+            case BOOLEAN, STRING, BINARY, ARRAY -> out.put(0);
+            case STRUCT -> children.forEach(child -> child.writeZero(out.put(PRESENT)));
+            case NULL, MAP -> throw new IllegalStateException(type + " has no order");
+        }
+    }
+
     /** The form of a struct's field. */
     public void writeNullable(SpecializedGetters row, int ordinal, ByteWriter out) {
         if (row.isNullAt(ordinal)) {

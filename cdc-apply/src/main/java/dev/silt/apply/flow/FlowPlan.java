@@ -1,5 +1,7 @@
 package dev.silt.apply.flow;
 
+import dev.silt.scd.Entry;
+import dev.silt.apply.layout.ChangeLog;
 import dev.silt.apply.codec.OrderedCodec;
 import dev.silt.apply.layout.Layout;
 import dev.silt.apply.layout.Offer;
@@ -31,6 +33,8 @@ final class FlowPlan {
     private final Table table;
     private final ApplyChanges flow;
     private final RowShape shape;
+    private final boolean isSeed;
+    private final boolean appends;
     private final Mistakes mistakes;
     private final Selection selection;
     /** The expressions that decide what an event is, as opposed to what it holds. */
@@ -39,7 +43,7 @@ final class FlowPlan {
     private final @Nullable Condition deleteWhen;
     private final @Nullable Condition truncateWhen;
     private final @Nullable Condition where;
-    private final int[] skippableInWhere;
+    private final int[] readByWhere;
     private final List<SqlExpression> sequence = new ArrayList<>();
     private final List<String> keys = new ArrayList<>();
     private @Nullable String untyped;
@@ -48,23 +52,45 @@ final class FlowPlan {
         this.table = table;
         this.flow = flow;
         this.shape = shape;
+        isSeed = flow.mode() == ApplyChanges.Mode.SEED;
+        appends = flow.mode() == ApplyChanges.Mode.APPEND;
         mistakes = new Mistakes(flow.locations());
         selection = new Selection(flow, shape.schema(), stored.columns(), mistakes);
-        deleteWhen = condition("delete_when", flow.deleteWhen());
-        truncateWhen = condition("truncate_when", flow.truncateWhen());
+        deleteWhen = condition("delete_when", ifApplicable(flow.deleteWhen()));
+        truncateWhen = condition("truncate_when", ifApplicable(flow.truncateWhen()));
         where = condition("where", flow.where());
-        skippableInWhere = where == null
+        readByWhere = where == null
                 ? new int[0]
-                : deciding.get(deciding.size() - 1).references().stream()
-                        .filter(i -> flow.ignoreNullUpdates()
-                                .includes(selection.schema().fields()[i].name()))
-                        .toArray();
-        flow.sequenceBy().forEach(sql -> sequence.add(ordered("sequence_by", "sequence", sql)));
-        List<String> fromMessage =
-                shape.keyColumns().stream().map(selection::renamed).toList();
-        List<String> storedKeys = stored.definition().keys();
-        (!flow.keys().isEmpty() ? flow.keys() : fromMessage.isEmpty() ? storedKeys : fromMessage).forEach(this::addKey);
+                : deciding.get(deciding.size() - 1).references().stream().toArray();
+        if (!isSeed) {
+            flow.sequenceBy().forEach(sql -> sequence.add(ordered("sequence_by", "sequence", sql)));
+        }
+        if (appends) {
+            keys.addAll(ChangeLog.KEYS);
+        } else {
+            keyNames(stored.definition().keys()).forEach(this::addKey);
+        }
         checkColumns();
+    }
+
+    /** A seed may have been exported with any message key, so for it the table's come first. */
+    private List<String> keyNames(List<String> stored) {
+        if (!flow.keys().isEmpty()) {
+            return flow.keys();
+        }
+        return shape.keyColumns().isEmpty() || (isSeed && !stored.isEmpty())
+                ? stored
+                : shape.keyColumns().stream().map(selection::renamed).toList();
+    }
+
+    /** A seed need not have the columns of a condition. The flow of the changes reports any other mistake in it. */
+    private @Nullable String ifApplicable(@Nullable String sql) {
+        if (!isSeed || sql == null) {
+            return sql;
+        }
+        Mistakes trial = new Mistakes(flow.locations());
+        trial.compile("seed", sql, selection.schema());
+        return trial.found().isEmpty() ? sql : null;
     }
 
     private SqlExpression deciding(String key, String sql) {
@@ -123,8 +149,8 @@ final class FlowPlan {
     }
 
     private void checkColumns() {
-        for (StructField field : columns().fields()) {
-            if (Layout.RESERVED.includes(field.name())) {
+        for (StructField field : keptColumns().fields()) {
+            if (Layout.RESERVED.includes(field.name()) || (appends && ChangeLog.NAMES.includes(field.name()))) {
                 mistakes.add(
                         "from",
                         "the column name " + field.name()
@@ -133,11 +159,11 @@ final class FlowPlan {
             mistakes.attempt("select", () -> Widening.storable(field.dataType()).ifPresent(ValueKind::of));
         }
         // The source's own schema may still grow to have a name; a declared one cannot.
-        if (flow.source().schema() != null) {
+        if (flow.source().schema() != null && !isSeed) {
             requireAmong(selection.schema(), flow.columns().inverted() ? "except_columns" : "columns", flow.columns());
             requireAmong(columns(), "ignore_null_updates", flow.ignoreNullUpdates());
             ColumnChoice tracked = table.history().tracked();
-            if (table.flows().size() == 1) {
+            if (table.flows().stream().filter(other -> other.mode() != ApplyChanges.Mode.SEED).count() == 1) {
                 requireAmong(columns(), tracked.inverted() ? "track_history_except" : "track_history", tracked);
             }
         }
@@ -184,6 +210,22 @@ final class FlowPlan {
 
     /** The columns that the table keeps. */
     StructType columns() {
+        return appends ? ChangeLog.after(keptColumns()) : keptColumns();
+    }
+
+    /** What the table's rows are built from: the selected columns, and in a log its own after them. */
+    StructType output() {
+        return appends ? ChangeLog.after(selection.schema()) : selection.schema();
+    }
+
+    /** Where a column that the table keeps is in {@link #output}. */
+    int ordinalOf(String column) {
+        return appends && ChangeLog.NAMES.includes(column)
+                ? selection.schema().length() + FieldNames.indexOf(ChangeLog.COLUMNS, column)
+                : FieldNames.indexOf(selection.schema(), column);
+    }
+
+    private StructType keptColumns() {
         return new StructType(Arrays.stream(selection.schema().fields())
                 .filter(field -> isKept(field.name()))
                 .toArray(StructField[]::new));
@@ -202,16 +244,24 @@ final class FlowPlan {
         named.addAll(flow.renamedColumns().values());
         named.addAll(flow.columns().inverted() ? List.of() : flow.columns().names());
         Sequencer sequencer = newSequencer();
+        String sequenceType = isSeed ? null : appends ? ChangeLog.ORDER : sequencer.typeName();
         return new Offer(
-                flow, shape, columns(), ColumnChoice.only(named), keys, sequencer.typeName(), sequencer.labelType());
+                flow, shape, columns(), ColumnChoice.only(named), keys, sequenceType, sequencer.labelType());
     }
 
-    void requireDecidable(BitSet unchanged) {
+    /** The selected columns that the source did not send again, of which none may decide what the event is. */
+    BitSet unchangedIn(Change change) {
+        BitSet inSource = change.unchanged();
+        if (inSource == null) {
+            return Entry.NO_CELLS;
+        }
+        BitSet unchanged = selection.unchanged(inSource);
         for (SqlExpression expression : deciding) {
             if (expression.references().intersects(unchanged)) {
                 throw Selection.notResent(expression);
             }
         }
+        return unchanged;
     }
 
     /** The conditions add to what the message says: its own delete has no row to store. */
@@ -225,12 +275,18 @@ final class FlowPlan {
                 : Operation.UPSERT;
     }
 
+    /** For the old row of a delete, in which a null may be a value that the source left out. */
+    boolean mayAdmit(InternalRow selected) {
+        return where == null || Arrays.stream(readByWhere).anyMatch(selected::isNullAt) || where.test(selected);
+    }
+
     boolean admits(InternalRow selected) {
         if (where == null || where.test(selected)) {
             return true;
         }
-        for (int column : skippableInWhere) {
-            if (selected.isNullAt(column)) {
+        for (int column : readByWhere) {
+            if (selected.isNullAt(column)
+                    && flow.ignoreNullUpdates().includes(selection.schema().fields()[column].name())) {
                 throw new Unusable(
                         "`where` reads " + selection.schema().fields()[column].name()
                                 + ", which it leaves null to keep the stored value; list only the other columns in ignore_null_updates, or let `where` pass a null");

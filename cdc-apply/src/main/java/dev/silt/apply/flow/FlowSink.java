@@ -1,53 +1,46 @@
 package dev.silt.apply.flow;
 
-import static java.util.Objects.requireNonNull;
+import dev.silt.spec.model.Format;
+import dev.silt.core.change.SourceRecord;
+import dev.silt.apply.batch.Milestone;
+import java.util.concurrent.TimeUnit;
+import java.util.Objects;
 
 import dev.silt.apply.batch.Batch;
-import dev.silt.apply.batch.Event;
 import dev.silt.apply.batch.Inbox;
 import dev.silt.apply.batch.Rejection;
-import dev.silt.apply.codec.ByteWriter;
 import dev.silt.apply.layout.Definition;
 import dev.silt.apply.layout.Evolution;
 import dev.silt.core.change.BadRecord;
 import dev.silt.core.change.Change;
 import dev.silt.core.change.ChangeSink;
 import dev.silt.core.change.Cursor;
-import dev.silt.core.change.Operation;
 import dev.silt.core.change.RowShape;
 import dev.silt.core.change.Sweep;
 import dev.silt.core.change.UndecodableRow;
 import dev.silt.core.error.UserError;
 import dev.silt.core.expression.EvaluationError;
 import dev.silt.spec.model.ApplyChanges;
-import dev.silt.spec.model.Problem;
 import dev.silt.spec.model.Table;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One flow, on its source's thread: turns changes into events and hands each whole run to the table's inbox. */
 public final class FlowSink implements ChangeSink {
-    private static final Logger LOG = LoggerFactory.getLogger(FlowSink.class);
-    private static final int MOST_CACHED_SHAPES = 64;
+    /** How long a seed waits to hear from a flow, which says nothing while it has no new message. */
+    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     private final Table table;
     private final ApplyChanges flow;
     private final Evolution evolution;
     private final Inbox inbox;
     private final Supplier<List<Cursor>> committed;
-    private final IdentityHashMap<RowShape, FlowPlan> plans = new IdentityHashMap<>();
-    private final ByteWriter scratch = new ByteWriter();
-    private @Nullable RowShape shape;
-    private @Nullable EventMaker maker;
+    private final Translator translator;
+    private @Nullable Long waitingSinceNanos;
     private Batch run = new Batch();
     private boolean stopped;
 
@@ -58,15 +51,19 @@ public final class FlowSink implements ChangeSink {
         this.evolution = evolution;
         this.inbox = inbox;
         this.committed = committed;
+        this.translator = flow.mode() == ApplyChanges.Mode.APPEND
+                ? new LogTranslator(table, flow, evolution)
+                : new KeyedTranslator(table, flow, evolution);
     }
 
     /** Gives the table its columns before any message, where the pipeline declares them. */
     public static void admitDeclared(Table table, ApplyChanges flow, Evolution evolution) {
         StructType declared = flow.source().schema();
-        if (declared != null && !flow.keys().isEmpty()) {
+        boolean hasKeys = !flow.keys().isEmpty() || flow.mode() == ApplyChanges.Mode.APPEND;
+        if (declared != null && hasKeys && !isEarlySeed(table, flow, evolution)) {
             Definition.FlowMemory memory =
                     evolution.current().definition().flows().get(flow.name());
-            FlowPlan plan = plan(
+            FlowPlan plan = Bindings.plan(
                     table, flow, new RowShape(declared, memory == null ? List.of() : memory.keyColumns()), evolution);
             if (plan.whyUnusable().isEmpty()) {
                 evolution.admit(plan.offer());
@@ -74,16 +71,8 @@ public final class FlowSink implements ChangeSink {
         }
     }
 
-    private static FlowPlan plan(Table table, ApplyChanges flow, RowShape shape, Evolution evolution) {
-        FlowPlan plan = new FlowPlan(table, flow, shape, evolution.current());
-        if (!plan.problems().isEmpty()) {
-            throw new UserError(
-                    plan.problems().stream().map(Problem::toString).collect(Collectors.joining("\n")),
-                    flow.source().schema() == null
-                            ? "If later messages have the column, declare the source's `schema`."
-                            : "Correct the pipeline file.");
-        }
-        return plan;
+    private static boolean isEarlySeed(Table table, ApplyChanges flow, Evolution evolution) {
+        return flow.mode() == ApplyChanges.Mode.SEED && !Seeds.isReady(table, flow, evolution.current());
     }
 
     @Override
@@ -102,100 +91,65 @@ public final class FlowSink implements ChangeSink {
 
     @Override
     public int room() {
-        return inbox.room();
+        return isEarlySeed(table, flow, evolution) && othersMayShowMore() ? 0 : inbox.room();
+    }
+
+    private boolean othersMayShowMore() {
+        long since = Objects.requireNonNullElseGet(waitingSinceNanos, System::nanoTime);
+        waitingSinceNanos = since;
+        long unheard = System.nanoTime() - since < PATIENCE_NANOS ? 1 : 0;
+        return table.flows().stream()
+                .filter(other -> other.mode() != ApplyChanges.Mode.SEED)
+                .anyMatch(other -> inbox.backlogOf(other.name()).orElse(unheard) > 0);
     }
 
     @Override
     public void accept(Change change) {
-        if (stopped) {
-            return;
-        }
         try {
-            Event event = toEvent(change);
-            Supplier<Change> oldRow = change.oldRow();
-            if (oldRow != null
-                    && event.operation() == Operation.UPSERT
-                    && (change.movesKey() || requireNonNull(maker).keyCanChangeInAnUpdate())) {
-                Change old = oldRow.get();
-                Event departure = makerFor(old.shape()).departure(old, event, change.unchanged() != null);
-                if (departure != null) {
-                    run.add(departure, change.commitMicros());
-                }
+            if (!stopped) {
+                translator.translate(change, run);
             }
-            run.add(event, change.commitMicros());
-        } catch (Unusable | EvaluationError | UndecodableRow bad) {
-            reject(new BadRecord(change.record(), String.valueOf(bad.getMessage())));
-        } catch (UserError mistake) {
-            fail(new UserError("At " + change.record().place(), String.valueOf(mistake.getMessage())));
-        } catch (RuntimeException unexpected) {
-            fail(unexpected);
+        } catch (RuntimeException failure) {
+            refuse(change.record(), failure);
         }
     }
 
-    private Event toEvent(Change change) {
-
-        if (change.operation() == Operation.TRUNCATE && flow.sequenceBy().isEmpty()) {
-            // It has no columns, and may come before any message that has.
-            return Event.truncate(
-                    Sequencer.inLog(change, table.history().scdType() == 2, scratch),
-                    evolution.current(),
-                    flow,
-                    change.record());
+    @Override
+    public void sweep(Sweep sweep) {
+        try {
+            if (!stopped) {
+                translator.translate(sweep, run);
+                run.add(new Milestone(flow.name(), Milestone.Kind.SWEEP));
+            }
+        } catch (RuntimeException failure) {
+            refuse(sweep.record(), failure);
         }
-        EventMaker current = makerFor(change.shape());
-        Event event = current.make(change);
-        if (!event.entry().unset().isEmpty() && !current.layout().definition().partial()) {
-            evolution.expectPartialEvents();
-        }
-        return event;
     }
 
-    @SuppressWarnings("ReferenceEquality") // A source keeps one shape object for as long as its columns stay the same.
-    private EventMaker makerFor(RowShape next) {
-        EventMaker current = maker;
-        return current != null && next == shape && current.layout() == evolution.current() ? current : bind(next);
-    }
-
-    private EventMaker bind(RowShape next) {
-        if (plans.size() > MOST_CACHED_SHAPES) {
-            plans.clear();
+    private void refuse(SourceRecord record, RuntimeException failure) {
+        String reason = String.valueOf(failure.getMessage());
+        if (failure instanceof Unusable || failure instanceof EvaluationError || failure instanceof UndecodableRow) {
+            reject(new BadRecord(record, reason));
+        } else {
+            fail(failure instanceof UserError ? new UserError("At " + record.place(), reason) : failure);
         }
-        FlowPlan plan = plans.computeIfAbsent(next, unplanned -> plan(table, flow, next, evolution));
-        plan.whyUnusable().ifPresent(reason -> {
-            throw new Unusable(reason);
-        });
-        if (maker == null && !plan.unseenNames().isEmpty()) {
-            LOG.warn("Flow {} names {}, which its source has not shown so far", flow.name(), plan.unseenNames());
-        }
-        EventMaker bound = new EventMaker(flow, plan, evolution.admit(plan.offer()));
-        maker = bound;
-        shape = next;
-        return bound;
     }
 
     @Override
     public void declare(RowShape declared) {
         try {
             if (!stopped) {
-                makerFor(declared);
+                translator.declare(declared);
+                boolean swept = flow.source().format() == Format.CAPTURED && KeyedTranslator.takesSweeps(flow);
+                run.add(new Milestone(flow.name(), swept ? Milestone.Kind.SNAPSHOT : Milestone.Kind.COLUMNS));
             }
+        } catch (Unusable unusable) {
+            fail(new UserError(
+                    "Flow " + flow.name() + " cannot apply its source: " + unusable.getMessage(),
+                    "Set `keys` to columns that the source fills, or keep a log of its changes with mode: append."));
         } catch (RuntimeException failure) {
             fail(failure);
         }
-    }
-
-    @Override
-    public void sweep(Sweep sweep) {
-        accept(new Change(
-                new RowShape(new StructType(), List.of()),
-                InternalRow.empty(),
-                Operation.TRUNCATE,
-                true,
-                sweep.snapshot(),
-                sweep.commitMicros(),
-                null,
-                null,
-                sweep.record()));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.silt.apply.flow;
 
+import org.jspecify.annotations.Nullable;
 import dev.silt.apply.codec.ByteWriter;
 import dev.silt.apply.codec.OrderedCodec;
 import dev.silt.apply.layout.Definition;
@@ -61,7 +62,7 @@ final class Sequencer {
 
     Sequence of(Change change, InternalRow selected) {
         if (parts.isEmpty()) {
-            return inLog(change, labelled, out);
+            return inLog(change.position(), change.commitMicros(), labelled, out);
         }
         InternalRow values = projection.apply(selected);
         out.reset();
@@ -78,9 +79,8 @@ final class Sequencer {
         return Sequence.of(out.toArray());
     }
 
-    static Sequence inLog(Change change, boolean labelled, ByteWriter out) {
-        LogPosition position = change.position();
-        byte[] label = labelled ? out.reset().putOrdered(change.commitMicros()).toArray() : Sequence.LOWEST.label();
+    static Sequence inLog(@Nullable LogPosition position, long commitMicros, boolean labelled, ByteWriter out) {
+        byte[] label = labelled ? out.reset().putOrdered(commitMicros).toArray() : Sequence.LOWEST.label();
         if (position == null) {
             return Sequence.byArrival(label);
         }

@@ -36,6 +36,7 @@ public final class Evolution {
     /** @param schema the Delta table's, if there is one */
     public Evolution(Table table, Definition stored, StructType schema) {
         this.table = table;
+        ChangeLog.requireSameMode(table, stored);
         if (stored.scdType() != table.history().scdType()) {
             throw new UserError(
                     "Table " + table.name() + " is stored as SCD type " + stored.scdType(),
@@ -44,7 +45,10 @@ public final class Evolution {
         Definition definition = stored;
         for (ApplyChanges flow : table.flows()) {
             requireKeys(stored, flow.keys());
-            if (flow.sequenceBy().isEmpty() || Definition.LOG_ORDER.equals(stored.sequenceType())) {
+            if (flow.mode() == ApplyChanges.Mode.APPEND) {
+                definition = definition.ordered(stored.keys(), ChangeLog.ORDER);
+            } else if (flow.mode() == ApplyChanges.Mode.MERGE
+                    && (flow.sequenceBy().isEmpty() || Definition.LOG_ORDER.equals(stored.sequenceType()))) {
                 requireSequence(
                         stored,
                         flow.sequenceBy().isEmpty() ? Definition.LOG_ORDER : String.join(", ", flow.sequenceBy()));
@@ -73,11 +77,14 @@ public final class Evolution {
         Layout before = current;
         Definition definition = before.definition();
         requireKeys(definition, offer.keys());
-        requireSequence(definition, offer.sequenceType());
+        String sequenceType = offer.sequenceType() == null ? definition.sequenceType() : offer.sequenceType();
+        requireSequence(definition, sequenceType);
         if (!offer.columns().equals(offered.get(offer.flow().name()))) {
             new WholeColumns(offer, before).check();
         }
-        FlowMemory earlier = definition.flows().get(offer.flow().name());
+        FlowMemory earlier = Optional.ofNullable(definition.flows().get(offer.flow().name()))
+                .filter(memory -> !memory.firstColumns().isEmpty())
+                .orElse(null);
         List<String> first = earlier == null ? List.of(offer.source().schema().fieldNames()) : earlier.firstColumns();
         StructType columns = before.columns();
         for (StructField field : offer.columns().fields()) {
@@ -86,11 +93,12 @@ public final class Evolution {
                     || ColumnChoice.only(first).includes(field.name());
             columns = widen(columns, field, offer.flow().onNewColumn(), expected);
         }
+        columns = ChangeLog.isKeptBy(table) ? ChangeLog.trailing(columns) : columns;
         requirePartitionColumns(columns);
         String schema =
                 offer.flow().source().schema() == null ? offer.source().schema().json() : null;
         definition = definition
-                .ordered(before.isKnown() ? definition.keys() : offer.keys(), offer.sequenceType())
+                .ordered(before.isKnown() ? definition.keys() : offer.keys(), sequenceType)
                 .remembering(
                         offer.flow().name(),
                         new FlowMemory(schema, offer.source().keyColumns(), first));
@@ -202,7 +210,7 @@ public final class Evolution {
         }
     }
 
-    private void requireSequence(Definition stored, String sequenceType) {
+    private void requireSequence(Definition stored, @Nullable String sequenceType) {
         if (stored.sequenceType() != null && !stored.sequenceType().equals(sequenceType)) {
             throw new UserError(
                     "Table " + table.name() + " is sequenced by " + stored.sequenceType() + ", not by " + sequenceType,

@@ -1,5 +1,6 @@
 package dev.silt.apply.layout;
 
+import org.jspecify.annotations.Nullable;
 import dev.silt.core.change.RowShape;
 import dev.silt.spec.model.ApplyChanges;
 import dev.silt.spec.model.ColumnChoice;
@@ -12,7 +13,7 @@ import org.apache.spark.sql.types.StructType;
  *
  * @param columns as the flow computes them, so some may have the null type
  * @param named the columns that the pipeline file asks for by name, which never count as new
- * @param sequenceType in words that are equal for sequences that compare alike
+ * @param sequenceType in words that are equal for sequences that compare alike; null for a seed, which suits any
  */
 public record Offer(
         ApplyChanges flow,
@@ -20,5 +21,5 @@ public record Offer(
         StructType columns,
         ColumnChoice named,
         List<String> keys,
-        String sequenceType,
+        @Nullable String sequenceType,
         DataType labelType) {}

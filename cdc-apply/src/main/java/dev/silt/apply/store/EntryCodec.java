@@ -1,5 +1,6 @@
 package dev.silt.apply.store;
 
+import java.util.Arrays;
 import dev.silt.apply.codec.Bookkeeping;
 import dev.silt.apply.codec.ByteReader;
 import dev.silt.apply.codec.ByteWriter;
@@ -171,11 +172,24 @@ public final class EntryCodec implements RowIndexer {
         Object[] own = labels == null
                 ? new Object[] {bookkeeping}
                 : new Object[] {
-                    label(entry, entry.placement().start()),
+                    label(entry, start(entry.placement())),
                     label(entry, entry.placement().end()),
                     bookkeeping
                 };
         return new JoinedRow(columns, new GenericInternalRow(own));
+    }
+
+    /** A seed's row has no label. It shows the zero of the labels' type, unless its version has ended by then. */
+    private byte @Nullable [] start(Placement placement) {
+        byte[] start = placement.start();
+        if (start == null || start.length > 0 || labels == null) {
+            return start;
+        }
+        ByteWriter written = new ByteWriter();
+        labels.writeZero(written);
+        byte[] zero = written.toArray();
+        byte[] end = placement.end();
+        return end != null && Arrays.compareUnsigned(end, zero) < 0 ? end : zero;
     }
 
     private @Nullable Object label(Entry<?> entry, byte @Nullable [] label) {

@@ -1,5 +1,6 @@
 package dev.silt.apply.store;
 
+import dev.silt.apply.batch.Batch;
 import dev.silt.spec.model.ApplyChanges;
 import java.util.HexFormat;
 import java.util.List;
@@ -22,17 +23,27 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 public record Loading(int snapshots, List<String> seeded, @Nullable String truncatedAt) {
     public static final Loading NONE = new Loading(0, List.of(), null);
 
-    public Loading after(List<Milestone> milestones) {
+    public Loading after(Batch batch, Table table) {
         int begun = snapshots;
         Set<String> ended = new TreeSet<>(seeded);
-        for (Milestone milestone : milestones) {
+        for (Milestone milestone : batch.milestones()) {
             switch (milestone.kind()) {
+                case COLUMNS -> {}
                 case SNAPSHOT -> begun++;
                 case SWEEP -> begun = 1;
                 case SEEDED -> ended.add(milestone.flow());
             }
         }
-        return new Loading(begun, List.copyOf(ended), truncatedAt);
+        return new Loading(begun, List.copyOf(ended), truncatedAt == null && awaitsSeed(table) ? firstTruncate(batch) : truncatedAt);
+    }
+
+    private static @Nullable String firstTruncate(Batch batch) {
+        return batch.truncates().stream()
+                .map(truncate -> truncate.event().entry().sequence())
+                .filter(Sequence::isByArrival)
+                .findFirst()
+                .map(sequence -> HexFormat.of().formatHex(sequence.label()))
+                .orElse(null);
     }
 
     /** Every snapshot but the first ends in a sweep. */
@@ -47,11 +58,5 @@ public record Loading(int snapshots, List<String> seeded, @Nullable String trunc
 
     public @Nullable Sequence truncate() {
         return truncatedAt == null ? null : Sequence.byArrival(HexFormat.of().parseHex(truncatedAt));
-    }
-
-    public Loading truncated(Sequence byArrival) {
-        return truncatedAt != null
-                ? this
-                : new Loading(snapshots, seeded, HexFormat.of().formatHex(byArrival.label()));
     }
 }

@@ -26,10 +26,15 @@ public final class Timelines implements AutoCloseable {
     private final EntryCodec codec;
     private final Rules<Image> rules;
     private final IndexCursor past;
+    /** Whose entries the shared cursor stands on. */
+    private @Nullable PastEntries reading;
 
     /** Gets one key's timeline, and the key's position in the list that was asked for, or -1. */
     public interface Visitor {
         void visit(byte[] key, int position, Timeline<Image> timeline);
+
+        /** Hears that the keys at these positions are about to be read. */
+        default void approach(int from, int to) {}
     }
 
     public Timelines(RowIndex index, EntryCodec codec, Rules<Image> rules) {
@@ -52,19 +57,18 @@ public final class Timelines implements AutoCloseable {
     /** Visits the keys, which are sorted and distinct. */
     public void visit(List<byte[]> keys, Visitor visitor) {
         // Keys beyond the highest, as in a first load or with rising ids, need no lookup.
+        reading = null;
         byte[] highest = past.last(LAST_ENTRIES);
         int found = highest == null ? -1 : Collections.binarySearch(keys, highest, Arrays::compareUnsigned);
         int known = found >= 0 ? found + 1 : -found - 1;
-        for (int from = 0; from < known; from += LOOKUP_KEYS) {
-            List<byte[]> slice = List.copyOf(keys.subList(from, Math.min(known, from + LOOKUP_KEYS)));
-            List<byte @Nullable []> values = index.getAll(slice);
-            for (int i = 0; i < values.size(); i++) {
-                visitor.visit(slice.get(i), from + i, load(slice.get(i), values.get(i)));
+        for (int from = 0; from < keys.size(); from += LOOKUP_KEYS) {
+            int to = Math.min(keys.size(), from + LOOKUP_KEYS);
+            visitor.approach(from, to);
+            List<byte[]> slice = List.copyOf(keys.subList(from, to));
+            List<byte @Nullable []> values = from < known ? index.getAll(slice) : List.of();
+            for (int i = 0; i < slice.size(); i++) {
+                visitor.visit(slice.get(i), from + i, load(slice.get(i), from < known ? values.get(i) : null));
             }
-        }
-        for (int i = known; i < keys.size(); i++) {
-            byte[] key = keys.get(i);
-            visitor.visit(key, i, load(key, null));
         }
     }
 
@@ -83,15 +87,19 @@ public final class Timelines implements AutoCloseable {
         }
     }
 
+    public Timeline<Image> load(byte[] key) {
+        return load(key, index.getAll(List.of(key)).get(0));
+    }
+
     private Timeline<Image> load(byte[] key, byte @Nullable [] value) {
         Entry<Image> last = value == null ? null : codec.fromIndex(value);
         return codec.layout().keepsHistory() ? rules.history(last, new PastEntries(key)) : rules.latest(last);
     }
 
-    /** Newest first. It moves the shared cursor, so it serves only while its key is being visited. */
+    /** Newest first. It finds its place again if another has moved the shared cursor. */
     private final class PastEntries implements Iterator<Entry<Image>> {
         private final byte[] key;
-        private boolean started;
+        private int taken;
         private boolean present;
 
         PastEntries(byte[] key) {
@@ -100,9 +108,12 @@ public final class Timelines implements AutoCloseable {
 
         @Override
         public boolean hasNext() {
-            if (!started) {
-                started = true;
+            if (!equals(reading)) {
+                reading = this;
                 present = past.last(KeyCodec.pastPrefix(key)) != null;
+                for (int i = 0; i < taken; i++) {
+                    present = past.previous() != null;
+                }
             }
             return present;
         }
@@ -114,6 +125,7 @@ public final class Timelines implements AutoCloseable {
             }
             Entry<Image> entry = codec.fromIndex(past.value());
             present = past.previous() != null;
+            taken++;
             return entry;
         }
     }

@@ -1,77 +1,81 @@
 package dev.silt.apply.write;
 
-import dev.silt.apply.ChangeCounts;
-import dev.silt.apply.Outcome;
+import java.util.ArrayList;
+import dev.silt.apply.batch.Arrivals;
 import dev.silt.apply.batch.Batch;
+import dev.silt.apply.ChangeCounts;
 import dev.silt.apply.batch.Event;
-import dev.silt.apply.batch.PackedEvents;
-import dev.silt.apply.batch.Rejection;
 import dev.silt.apply.layout.Image;
+import dev.silt.apply.batch.KeyGroups;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import dev.silt.core.change.Operation;
+import dev.silt.apply.Outcome;
+import dev.silt.apply.batch.Rejection;
+import dev.silt.apply.batch.Role;
 import dev.silt.scd.Sequence;
 import dev.silt.scd.Timeline;
+import dev.silt.apply.store.Timelines;
 import dev.silt.scd.Verdict;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.AbstractList;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.RandomAccess;
-import org.jspecify.annotations.Nullable;
-
 /** Applies the events of a batch, key by key, and counts what became of them. */
-final class BatchPass {
+final class BatchPass implements Timelines.Visitor {
     private static final String TOO_LATE =
             "it comes too late to be placed with certainty, because tombstone_retention or late_event_window has run out for the events around it";
 
     private static final String FILTERED_AWAY =
             "it brings a row back into `where` and does not send all its values again; on Postgres, REPLICA IDENTITY FULL sends them";
 
-    private static final int PREFETCHED_KEYS = 128;
+    private static final String UNKNOWN_ROW =
+            "it changes the key of a row without sending all its values again, and the table does not have them under the old key; on Postgres, REPLICA IDENTITY FULL sends them";
 
     private final Pass pass;
     private final ChangeCounts counts = new ChangeCounts();
     private final List<Rejection> rejections;
     private final List<Batch.Truncate> truncates = new ArrayList<>();
-    private final PackedEvents events;
-    private final int[] order;
-    /** Where in the order each key's events begin, and one more for the end. */
-    private final IntArrayList starts = new IntArrayList();
+    /** These count for a key only from their arrival on, since the snapshot's rows may build on what they sweep. */
+    private final List<Sequence> newSweeps = new ArrayList<>();
 
-    /** @param forgottenEvents the highest sequence among the SCD 2 events whose window ran out */
-    BatchPass(Pass pass, Batch batch, @Nullable Sequence forgottenEvents) {
+    private final KeyGroups keys;
+    private final Effects effects;
+    private final Moves moves;
+
+    /** @param earlierTruncate one without a position, which a seed that is still being read must not get past */
+    BatchPass(Pass pass, Batch batch, @Nullable Sequence earlierTruncate) {
         this.pass = pass;
         this.rejections = new ArrayList<>(batch.rejections());
-        this.events = batch.events();
-        this.order = events.sortedByKey();
-        for (int i = 0; i < order.length; i++) {
-            if (i == 0 || !events.haveSameKey(order[i - 1], order[i])) {
-                starts.add(i);
-            }
-        }
-        starts.add(order.length);
-        batch.truncates().forEach(truncate -> admit(truncate, forgottenEvents));
+        batch.truncates().stream().filter(truncate -> admit(truncate.event())).forEachOrdered(truncates::add);
+        keys = new KeyGroups(batch.events(), truncates);
+        effects = new Effects(pass, earlierTruncate);
+        moves = new Moves(pass, effects, batch.events(), keys, !newSweeps.isEmpty());
     }
 
-    private void admit(Batch.Truncate truncate, @Nullable Sequence forgottenEvents) {
-        Sequence sequence = truncate.event().entry().sequence();
-        boolean known = pass.knowsTruncate(sequence);
-        if (!sequence.isByArrival() && !known) {
-            if (forgottenEvents != null && !forgottenEvents.isBefore(sequence)) {
-                rejections.add(truncate.event().reject(TOO_LATE));
-                return;
-            }
-            pass.addTruncate(sequence);
+    private boolean admit(Event event) {
+        Sequence sequence = event.entry().sequence();
+        boolean known = pass.truncates().contains(sequence);
+        if (event.role() == Role.SWEEP && !known && !newSweeps.contains(sequence)) {
+            pass.storeTruncate(sequence);
+            newSweeps.add(sequence);
         }
-        truncates.add(truncate);
+        if (event.role() != Role.TRUNCATE) {
+            return true;
+        }
+        if (!sequence.isByArrival() && !known) {
+            if (pass.hasForgottenEventsFrom(sequence)) {
+                rejections.add(event.reject(TOO_LATE));
+                return false;
+            }
+            pass.storeTruncate(sequence);
+            pass.truncates().add(sequence);
+        }
         counts.add(Operation.TRUNCATE, known ? Outcome.DUPLICATE : Outcome.APPLIED);
+        return true;
     }
 
     ChangeCounts run() {
-        List<byte[]> keys = new Keys();
         if (truncates.isEmpty()) {
-            pass.revise(keys, this::applyToKey);
+            pass.revise(keys, this);
         } else {
-            pass.reviseAll(keys, this::applyToKey);
+            pass.reviseAll(keys, this);
         }
         counts.addQuarantined(rejections.size());
         return counts;
@@ -81,63 +85,43 @@ final class BatchPass {
         return rejections;
     }
 
-    private void applyToKey(byte[] key, int position, Timeline<Image> timeline) {
-        int nextTruncate = 0;
-        for (int i = position < 0 ? 0 : starts.getInt(position);
-                position >= 0 && i < starts.getInt(position + 1);
-                i++) {
-            while (nextTruncate < truncates.size()
-                    && truncates.get(nextTruncate).after() <= order[i]) {
-                truncate(timeline, truncates.get(nextTruncate++).event());
-            }
-            Event event = events.get(order[i]);
-            if (event.needsRow() && timeline.isDeletedBefore(event.entry().sequence())) {
-                rejections.add(event.reject(FILTERED_AWAY));
-            } else {
-                count(event, timeline.apply(event.entry()));
-            }
-        }
-        while (nextTruncate < truncates.size()) {
-            truncate(timeline, truncates.get(nextTruncate++).event());
-        }
+    @Override
+    public void approach(int from, int to) {
+        keys.prefetch(from, to);
     }
 
-    /** The distinct keys, in order. */
-    private final class Keys extends AbstractList<byte[]> implements RandomAccess {
-        @Override
-        public byte[] get(int position) {
-            if (position % PREFETCHED_KEYS == 0) {
-                events.prefetch(
-                        order, starts.getInt(position), starts.getInt(Math.min(size(), position + PREFETCHED_KEYS)));
+    @Override
+    public void visit(byte[] key, int position, Timeline<Image> timeline) {
+        for (int i = 0; i < newSweeps.size(); i++) {
+            pass.truncates().remove(newSweeps.get(i));
+        }
+        effects.begin(timeline);
+        Arrivals arrivals = keys.arrivals(position);
+        for (Event event = arrivals.next(); event != null; event = arrivals.next()) {
+            Verdict verdict = effects.apply(event, moves.inheritedBy(event, arrivals.index()), key, timeline);
+            if (!event.role().spansTable()) {
+                count(event, verdict);
             }
-            return events.key(order[starts.getInt(position)]);
-        }
-
-        @Override
-        public int size() {
-            return starts.size() - 1;
-        }
-    }
-
-    private static void truncate(Timeline<Image> timeline, Event truncate) {
-        if (truncate.entry().sequence().isByArrival()) {
-            timeline.apply(truncate.entry());
-        } else {
-            timeline.truncate(truncate.entry().sequence());
         }
     }
 
     private void count(Event event, Verdict verdict) {
-        boolean filtered =
-                event.operation() == Operation.UPSERT && event.entry().isDelete();
+        boolean filtered = event.entry().isDelete() && (event.operation() == Operation.UPSERT || event.role() == Role.DROPPED);
         switch (verdict) {
-            case APPLIED, WON_TIE -> counts.add(event.operation(), filtered ? Outcome.FILTERED : Outcome.APPLIED);
-            case STALE -> counts.add(event.operation(), Outcome.STALE);
-            case DUPLICATE -> counts.add(event.operation(), Outcome.DUPLICATE);
+            case APPLIED, WON_TIE -> count(event, filtered ? Outcome.FILTERED : Outcome.APPLIED);
+            case STALE -> count(event, Outcome.STALE);
+            case DUPLICATE -> count(event, Outcome.DUPLICATE);
             case TOO_LATE -> rejections.add(event.reject(TOO_LATE));
+            case LACKS_VALUES -> rejections.add(event.reject(event.role() == Role.HEIR ? UNKNOWN_ROW : FILTERED_AWAY));
         }
         if (verdict == Verdict.WON_TIE) {
             counts.addConflictingTie();
+        }
+    }
+
+    private void count(Event event, Outcome outcome) {
+        if (event.role() != Role.DEPARTURE && event.role() != Role.HANDOVER) {
+            counts.add(event.operation(), outcome);
         }
     }
 }

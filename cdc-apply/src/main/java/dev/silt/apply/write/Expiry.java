@@ -1,5 +1,7 @@
 package dev.silt.apply.write;
 
+import dev.silt.spec.model.Table;
+import dev.silt.apply.store.Loading;
 import static java.util.Objects.requireNonNull;
 
 import dev.silt.apply.codec.Bookkeeping;
@@ -25,11 +27,12 @@ import org.jspecify.annotations.Nullable;
 /** Drops the hidden rows whose retention has run out, and records how far that reaches. */
 final class Expiry {
     /** A row is kept for at most this share of its retention longer than asked. */
-    private static final int SWEEPS_PER_RETENTION = 8;
+    private static final int RUNS_PER_RETENTION = 8;
 
     private static final int KEYS_PER_COMMIT = 200_000;
 
     private final OwnedTable table;
+    private final Table spec;
     private final Clock clock;
     private final Kind deletes;
     private final Kind events;
@@ -48,13 +51,15 @@ final class Expiry {
             this.throughMillis = stored.throughMillis();
         }
 
-        boolean isDue(long nowMillis) {
-            cutoffMillis = retention == null ? 0 : nowMillis - retention.toMillis();
-            return retention != null && cutoffMillis - throughMillis > retention.toMillis() / SWEEPS_PER_RETENTION;
+        boolean isDue(long nowMillis, boolean paused) {
+            cutoffMillis = retention == null ? 0 : paused ? throughMillis : nowMillis - retention.toMillis();
+            return retention != null && cutoffMillis - throughMillis > retention.toMillis() / RUNS_PER_RETENTION;
         }
     }
 
-    Expiry(OwnedTable table, History history, Clock clock) {
+    Expiry(OwnedTable table, Table spec, Clock clock) {
+        History history = spec.history();
+        this.spec = spec;
         this.table = table;
         this.clock = clock;
         deletes = new Kind(history.tombstoneRetention(), table.progress().deletes());
@@ -65,8 +70,11 @@ final class Expiry {
 
     void runIfDue() {
         long now = clock.millis();
-        boolean deletesDue = deletes.isDue(now);
-        if (!events.isDue(now) && !deletesDue) {
+        // A seed and a sweep are known to come late, and need what they fall among.
+        Loading loading = table.progress().loaded();
+        boolean seeding = loading.awaitsSeed(spec);
+        boolean deletesDue = deletes.isDue(now, seeding);
+        if (!events.isDue(now, seeding || loading.awaitsSweep()) && !deletesDue) {
             return;
         }
         StructType columns = table.codec().layout().keyColumns().add(Layout.BOOKKEEPING, DataTypes.BinaryType);
@@ -90,7 +98,7 @@ final class Expiry {
         events.throughMillis = events.cutoffMillis;
     }
 
-    /** Adds how far the sweeps have come, which is not worth a commit of its own. */
+    /** Adds how far expiry has come, which is not worth a commit of its own. */
     Progress recordIn(Progress progress) {
         return progress.expired(
                 progress.deletes().through(deletes.throughMillis),

@@ -113,7 +113,7 @@ final class OwnedTable {
     }
 
     private Pass newPass(boolean publishes) {
-        return new Pass(table, codec(), progress.deletes().sequence(), publishes, clock.millis());
+        return new Pass(table, codec(), progress, publishes, clock.millis());
     }
 
     EntryCodec codec() {

@@ -1,5 +1,9 @@
 package dev.silt.apply.write;
 
+import dev.silt.scd.Values;
+import dev.silt.scd.Timeline;
+import dev.silt.apply.store.Progress;
+import dev.silt.apply.layout.Image;
 import dev.silt.apply.layout.Layout;
 import dev.silt.apply.layout.RowValues;
 import dev.silt.apply.store.EntryCodec;
@@ -11,21 +15,24 @@ import dev.silt.scd.Truncates;
 import dev.silt.table.keyed.Edit;
 import dev.silt.table.keyed.KeyedTable;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** One walk over some of a table's keys, whose revisions make one edit. */
 final class Pass implements AutoCloseable {
     private final Edit edit;
-    private final Truncates truncates;
+    private final Layout layout;
+    private final Rules<Image> rules;
     private final Timelines timelines;
     private final Revisions revisions;
 
-    Pass(KeyedTable table, EntryCodec codec, @Nullable Sequence forgottenDeletes, boolean publishes, long nowMillis) {
-        Layout layout = codec.layout();
-        truncates = Timelines.readTruncates(table.index(), codec);
+    Pass(KeyedTable table, EntryCodec codec, Progress progress, boolean publishes, long nowMillis) {
+        layout = codec.layout();
+        rules = new Rules<>(
+                new RowValues(layout),
+                Timelines.readTruncates(table.index(), codec),
+                progress.deletes().sequence(),
+                progress.events().sequence());
         edit = table.edit(layout.schema(), layout.partitionColumns());
-        timelines =
-                new Timelines(table.index(), codec, new Rules<>(new RowValues(layout), truncates, forgottenDeletes));
+        timelines = new Timelines(table.index(), codec, rules);
         revisions = new Revisions(codec, edit, publishes, nowMillis);
     }
 
@@ -33,14 +40,31 @@ final class Pass implements AutoCloseable {
         return edit;
     }
 
-    boolean knowsTruncate(Sequence sequence) {
-        return truncates.contains(sequence);
+    Layout layout() {
+        return layout;
     }
 
-    void addTruncate(Sequence sequence) {
-        if (truncates.add(sequence)) {
-            revisions.writeTruncate(sequence);
-        }
+    Values<Image> values() {
+        return rules.values();
+    }
+
+    /** Those that the timelines take into account. */
+    Truncates truncates() {
+        return rules.truncates();
+    }
+
+    void storeTruncate(Sequence sequence) {
+        revisions.writeTruncate(sequence);
+    }
+
+    boolean hasForgottenEventsFrom(Sequence sequence) {
+        Sequence forgotten = rules.forgottenEvents();
+        return forgotten != null && !forgotten.isBefore(sequence);
+    }
+
+    /** A key's stored timeline, whose changes are not written. */
+    Timeline<Image> copyOf(byte[] key) {
+        return timelines.load(key);
     }
 
     /** The keys are sorted and distinct. */
@@ -54,9 +78,17 @@ final class Pass implements AutoCloseable {
     }
 
     private Timelines.Visitor writing(Timelines.Visitor visitor) {
-        return (key, position, timeline) -> {
-            visitor.visit(key, position, timeline);
-            revisions.write(key, timeline.revision());
+        return new Timelines.Visitor() {
+            @Override
+            public void visit(byte[] key, int position, Timeline<Image> timeline) {
+                visitor.visit(key, position, timeline);
+                revisions.write(key, timeline.revision());
+            }
+
+            @Override
+            public void approach(int from, int to) {
+                visitor.approach(from, to);
+            }
         };
     }
 

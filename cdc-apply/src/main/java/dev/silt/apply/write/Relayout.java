@@ -7,7 +7,6 @@ import dev.silt.apply.batch.Event;
 import dev.silt.apply.layout.Image;
 import dev.silt.apply.layout.Layout;
 import dev.silt.apply.store.EntryCodec;
-import dev.silt.core.change.Operation;
 import dev.silt.core.expression.EvaluationError;
 import dev.silt.core.expression.Projection;
 import dev.silt.scd.Entry;
@@ -35,7 +34,7 @@ final class Relayout {
         batch.rejections().forEach(current::add);
         batch.forEachEvent(event -> {
             try {
-                current.add(event.operation() == Operation.TRUNCATE ? event : convert(event), 0);
+                current.add(event.role().spansTable() ? event : convert(event), 0);
             } catch (EvaluationError unfit) {
                 current.add(event.reject(String.valueOf(unfit.getMessage())));
             }
@@ -61,7 +60,7 @@ final class Relayout {
                 requireNonNull(codec.keys().of(row)),
                 converted,
                 event.operation(),
-                event.needsRow(),
+                event.role(),
                 target,
                 event.flow(),
                 event.record());

@@ -1,5 +1,7 @@
 package dev.silt.apply.write;
 
+import dev.silt.apply.batch.Milestone;
+import dev.silt.apply.store.Loading;
 import dev.silt.apply.store.Progress;
 import dev.silt.apply.ChangeCounts;
 import dev.silt.apply.CommitReport;
@@ -52,7 +54,7 @@ public final class TableWriter implements AutoCloseable {
             keyed.close();
             throw failure;
         }
-        expiry = new Expiry(table, spec.history(), clock);
+        expiry = new Expiry(table, spec, clock);
     }
 
     public Evolution evolution() {
@@ -76,16 +78,16 @@ public final class TableWriter implements AutoCloseable {
 
     private Progress progressAfter(Batch batch) {
         Progress before = table.progress();
-        return before.advanced(batch.cursors()).with(before.loaded().after(batch.milestones()));
+        return before.advanced(batch.cursors()).with(before.loaded().after(batch, spec));
     }
 
     private long commit(Batch batch, long startedNanos) {
         try (Pass pass = table.newPass()) {
+            Loading loading = table.progress().loaded();
             BatchPass events = new BatchPass(
-                    pass,
-                    new Relayout(table.codec()).apply(batch),
-                    table.progress().events().sequence());
+                    pass, new Relayout(table.codec()).apply(batch), loading.awaitsSeed(spec) ? loading.truncate() : null);
             ChangeCounts counts = events.run();
+            counts.addSweeps(batch.milestones().stream().filter(milestone -> milestone.kind() == Milestone.Kind.SWEEP).count());
             if (!events.rejections().isEmpty() || (quarantine == null && quarantines())) {
                 quarantine().keep(events.rejections());
             }

@@ -1,0 +1,145 @@
+package dev.silt.apply.flow;
+
+import dev.silt.spec.model.ApplyChanges;
+import dev.silt.apply.batch.Batch;
+import java.util.BitSet;
+import dev.silt.apply.codec.ByteWriter;
+import dev.silt.core.change.Change;
+import dev.silt.apply.layout.ChangeLog;
+import org.apache.spark.sql.types.DataTypes;
+import dev.silt.scd.Entry;
+import dev.silt.apply.batch.Event;
+import dev.silt.apply.layout.Evolution;
+import dev.silt.spec.model.Format;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import dev.silt.apply.layout.Image;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import dev.silt.apply.codec.KeyCodec;
+import dev.silt.apply.layout.Layout;
+import java.util.List;
+import dev.silt.core.change.LogPosition;
+import dev.silt.apply.layout.Offer;
+import dev.silt.core.change.Operation;
+import dev.silt.core.expression.Projection;
+import dev.silt.apply.batch.Role;
+import dev.silt.core.change.RowShape;
+import dev.silt.scd.Sequence;
+import org.apache.spark.sql.types.StructType;
+import dev.silt.core.change.Sweep;
+import dev.silt.spec.model.Table;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import static java.util.Objects.requireNonNull;
+/** Makes a row of each change of a flow in append mode. Its key is its position, so a replay adds nothing. */
+final class LogTranslator implements Translator {
+    private static final UTF8String SNAPSHOT = UTF8String.fromString("snapshot");
+    private static final UTF8String INSERT = UTF8String.fromString("insert");
+    private static final UTF8String UPSERT = UTF8String.fromString("upsert");
+    private static final UTF8String DELETE = UTF8String.fromString("delete");
+    private static final UTF8String TRUNCATE = UTF8String.fromString("truncate");
+
+    private final ApplyChanges flow;
+    private final Evolution evolution;
+    private final boolean captured;
+    private final Bindings<Bound> bindings;
+    private final Positions positions = new Positions();
+    private final KeyCodec keys = new KeyCodec(ChangeLog.COLUMNS, ChangeLog.KEYS);
+    private final ByteWriter scratch = new ByteWriter();
+
+    private record Bound(FlowPlan plan, Layout layout, RowMaker rows) {}
+
+    LogTranslator(Table table, ApplyChanges flow, Evolution evolution) {
+        this.flow = flow;
+        this.evolution = evolution;
+        captured = flow.source().format() == Format.CAPTURED;
+        bindings = new Bindings<>(
+                table, flow, evolution, (plan, layout) -> new Bound(plan, layout, new RowMaker(plan, layout)));
+    }
+
+    @Override
+    public void translate(Change change, Batch run) {
+        LogPosition inLog = captured ? requireNonNull(change.position()) : null;
+        UTF8String position = inLog == null ? positions.nextIn(change.record()) : positions.inLog(inLog);
+        Sequence sequence = inLog == null ? Sequence.LOWEST : Sequencer.inLog(inLog, 0, false, scratch);
+        run.add(
+                change.operation() == Operation.TRUNCATE
+                        ? truncate(change, position, sequence)
+                        : row(change, position, sequence),
+                change.commitMicros());
+    }
+
+    private Event row(Change change, UTF8String position, Sequence sequence) {
+        Bound bound = bindings.of(change.shape());
+        InternalRow selected = bound.plan.selection().apply(change);
+        BitSet unchanged = bound.plan.unchangedIn(change);
+        Operation operation = bound.plan.operation(change, selected);
+        if (operation == Operation.TRUNCATE) {
+            return truncate(change, position, sequence);
+        }
+        boolean deletes = operation == Operation.DELETE;
+        UTF8String word = deletes ? DELETE : change.snapshot() ? SNAPSHOT : change.inserted() ? INSERT : UPSERT;
+        InternalRow own = own(word, change.commitMicros(), position);
+        if (!(deletes ? bound.plan.mayAdmit(selected) : bound.plan.admits(selected))) {
+            return new Event(keyOf(own), Entry.delete(sequence), operation, Role.DROPPED, bound.layout, flow, change.record());
+        }
+        if (!bound.rows.cellsOf(unchanged).isEmpty()) {
+            throw new Unusable(
+                    "it does not send all its values again, and a log of changes has no row to take them from; on Postgres, REPLICA IDENTITY FULL sends them");
+        }
+        return event(own, bound.rows.row(new JoinedRow(selected, own)), sequence, operation, bound.layout, change);
+    }
+
+    /** It has no columns, and may come before any message that has. */
+    private Event truncate(Change change, UTF8String position, Sequence sequence) {
+        if (!evolution.current().isKnown()) {
+            evolution.admit(new Offer(
+                    flow,
+                    new RowShape(new StructType(), List.of()),
+                    ChangeLog.COLUMNS,
+                    ChangeLog.NAMES,
+                    ChangeLog.KEYS,
+                    ChangeLog.ORDER,
+                    DataTypes.TimestampType));
+        }
+        Layout layout = evolution.current();
+        InternalRow own = own(TRUNCATE, change.commitMicros(), position);
+        UnsafeRow row = Projection.converting(ChangeLog.COLUMNS, layout.columns()).apply(own);
+        return event(own, row, sequence, Operation.TRUNCATE, layout, change);
+    }
+
+    private Event event(
+            InternalRow own, UnsafeRow row, Sequence sequence, Operation operation, Layout layout, Change change) {
+        Entry<Image> entry = Entry.upsert(sequence, new Image(row), Entry.NO_CELLS);
+        return new Event(keyOf(own), entry, operation, Role.PLAIN, layout, flow, change.record());
+    }
+
+    @Override
+    public void translate(Sweep sweep, Batch run) {
+        if (!sweep.firstAttempt().equals(sweep.snapshot())) {
+            run.add(
+                    new Event(
+                            keyOf(own(SNAPSHOT, 0, positions.inLog(sweep.firstAttempt()))),
+                            Entry.delete(Sequencer.inLog(sweep.snapshot(), 0, false, scratch)),
+                            Operation.TRUNCATE,
+                            Role.DISCARD,
+                            evolution.current(),
+                            flow,
+                            sweep.record()),
+                    sweep.commitMicros());
+        }
+    }
+
+    @Override
+    public void declare(RowShape shape) {
+        bindings.of(shape);
+    }
+
+    private static InternalRow own(UTF8String operation, long commitMicros, UTF8String position) {
+        return new GenericInternalRow(new Object[] {operation, commitMicros, position});
+    }
+
+    private byte[] keyOf(InternalRow own) {
+        return requireNonNull(keys.of(own));
+    }
+}

@@ -1,0 +1,88 @@
+package dev.silt.apply.write;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import dev.silt.apply.layout.CellTree;
+import dev.silt.scd.Entry;
+import dev.silt.apply.batch.Event;
+import dev.silt.apply.layout.Image;
+import org.jspecify.annotations.Nullable;
+import dev.silt.scd.Sequence;
+import dev.silt.scd.Timeline;
+import dev.silt.scd.Verdict;
+import static java.util.Objects.requireNonNull;
+/** What one event of a batch does to the timeline of a key. */
+final class Effects {
+    private final Pass pass;
+    private final @Nullable Sequence earlierTruncate;
+
+    /** @param earlierTruncate one without a position, which a seed that is still being read must not get past */
+    Effects(Pass pass, @Nullable Sequence earlierTruncate) {
+        this.pass = pass;
+        this.earlierTruncate = earlierTruncate;
+    }
+
+    /** A truncate without a position left no trace on the keys that the table did not have. */
+    void begin(Timeline<Image> timeline) {
+        if (earlierTruncate != null && timeline.isEmpty()) {
+            timeline.apply(Entry.delete(earlierTruncate));
+        }
+    }
+
+    /** @param inherited for an heir, the row that it leaves, if that is known */
+    Verdict apply(Event event, @Nullable Image inherited, byte[] key, Timeline<Image> timeline) {
+        Entry<Image> entry = event.entry();
+        Sequence sequence = entry.sequence();
+        return switch (event.role()) {
+            case PLAIN, DEPARTURE -> timeline.apply(entry);
+            case NEEDS_ROW -> timeline.isDeletedBefore(sequence) ? Verdict.LACKS_VALUES : timeline.apply(entry);
+            case HANDOVER -> handOver(entry, timeline);
+            case HEIR -> inherit(entry, inherited, timeline);
+            case SNAPSHOT -> timeline.apply(settled(entry, timeline.rowBefore(sequence, Entry.NO_CELLS)));
+            case DROPPED -> Verdict.APPLIED;
+            case TRUNCATE -> sequence.isByArrival() ? timeline.apply(entry) : truncate(sequence, timeline);
+            case SWEEP -> {
+                pass.truncates().add(sequence);
+                yield truncate(sequence, timeline);
+            }
+            case DISCARD -> Arrays.compareUnsigned(key, event.key()) < 0 ? Verdict.STALE : truncate(sequence, timeline);
+        };
+    }
+
+    /** A replayed heir is not applied again, so its handover must not win a tie against what came to the key since. */
+    private static Verdict handOver(Entry<Image> delete, Timeline<Image> timeline) {
+        boolean replayed = timeline.reflects(delete.sequence(), Entry.NO_CELLS)
+                && timeline.rowBefore(delete.sequence(), Entry.NO_CELLS) == null;
+        return replayed ? Verdict.DUPLICATE : timeline.apply(delete);
+    }
+
+    private Verdict inherit(Entry<Image> entry, @Nullable Image inherited, Timeline<Image> timeline) {
+        if (inherited != null) {
+            return timeline.apply(Entry.upsert(entry.sequence(), filled(entry, inherited), Entry.NO_CELLS));
+        }
+        return timeline.reflects(entry.sequence(), entry.unset()) ? Verdict.DUPLICATE : Verdict.LACKS_VALUES;
+    }
+
+    private Entry<Image> settled(Entry<Image> entry, @Nullable Image stored) {
+        if (stored == null) {
+            return entry;
+        }
+        Image row = filled(entry, stored);
+        BitSet unset = new BitSet();
+        unset.set(CellTree.FUTURE);
+        for (int column = 0; column < row.row().numFields(); column++) {
+            pass.layout().cells().addNulls(row.row(), column, unset);
+        }
+        unset.and(entry.unset());
+        return Entry.upsert(entry.sequence(), row, unset);
+    }
+
+    private Image filled(Entry<Image> entry, Image from) {
+        return pass.values().withCells(requireNonNull(entry.values()), entry.unset(), from);
+    }
+
+    private static Verdict truncate(Sequence sequence, Timeline<Image> timeline) {
+        timeline.truncate(sequence);
+        return Verdict.APPLIED;
+    }
+}
