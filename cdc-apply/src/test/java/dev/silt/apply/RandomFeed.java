@@ -1,5 +1,6 @@
 package dev.silt.apply;
 
+import java.util.Arrays;
 import dev.silt.core.change.LogPosition;
 import dev.silt.core.change.Operation;
 import dev.silt.scd.ModelEvent;
@@ -36,6 +37,7 @@ final class RandomFeed {
     private final Kinds kinds;
     private final List<Keyed> events = new ArrayList<>();
     private int sent;
+    private boolean seeded;
 
     RandomFeed(Kinds kinds, Random random, int size) {
         this.kinds = kinds;
@@ -54,18 +56,30 @@ final class RandomFeed {
         Collections.shuffle(events, random);
     }
 
+    /** Scatters the rows of a seed, whose sequence is 0, after the first event. */
+    RandomFeed seeded(Random random) {
+        seeded = true;
+        int first = IntStream.range(0, events.size()).filter(i -> events.get(i).event.kind() != Kind.TRUNCATE).findFirst().orElseThrow();
+        for (int key = 0; key < KEYS; key++) {
+            ModelEvent row = new ModelEvent(Kind.UPSERT, 0, 0, List.of(random.nextInt(2), 7, 8), false);
+            events.add(first + 1 + random.nextInt(events.size() - first), new Keyed(key, row));
+        }
+        return this;
+    }
+
+    static String history(int tracked) {
+        return tracked < 0 ? "" : ", scd_type: 2, track_history: " + List.of("a", "b", "c").subList(0, tracked);
+    }
+
     Rig rig(Path folder, String tableKeys) {
         String order = kinds.logOrder
                 ? "from: log"
                 : "from: rows, sequence_by: seq, delete_when: gone, truncate_when: wiped, ignore_null_updates: "
                         + kinds.partial;
-        String history = kinds.tracked < 0
-                ? ""
-                : ", scd_type: 2, track_history: " + List.of("a", "b", "c").subList(0, kinds.tracked);
         return new Rig(
                 folder,
                 "id INT, a INT, b INT, c INT, seq INT, gone BOOLEAN, wiped BOOLEAN",
-                tableKeys + "apply_changes: {commit_interval: 1ms, keys: id, columns: [id, a, b, c], " + order + history
+                tableKeys + "apply_changes: {commit_interval: 1ms, keys: id, columns: [id, a, b, c], " + order + history(kinds.tracked) + (seeded ? ", seed: export" : "")
                         + "}");
     }
 
@@ -95,7 +109,9 @@ final class RandomFeed {
             IntStream.range(0, 3)
                     .filter(i -> kinds.partial && cells.get(i) == null)
                     .forEach(i -> unchanged.set(i + 1));
-            if (kinds.logOrder) {
+            if (event.sequence() == 0) {
+                rig.send("t.seed", Operation.UPSERT, null, 999, null, Arrays.copyOf(values, 4));
+            } else if (kinds.logOrder) {
                 rig.send(
                         "t",
                         Operation.valueOf(event.kind().name()),
@@ -117,12 +133,15 @@ final class RandomFeed {
                     .filter(keyed -> keyed.key == id || keyed.event.kind() == Kind.TRUNCATE)
                     .map(Keyed::event)
                     .toList();
-            for (NaiveModel.Version version : NaiveModel.table(own, kinds.tracked >= 0, Math.max(0, kinds.tracked))) {
-                rows.add(
-                        id + " " + version.cells().stream().map(String::valueOf).collect(Collectors.joining(" "))
-                                + (kinds.tracked < 0 ? "" : " " + version.start() + " " + version.end()));
-            }
+            rowsOf(id, own, kinds.tracked).forEach(rows::add);
         }
         return rows;
+    }
+
+    /** What the model makes of one key's events, as a rig prints rows. */
+    static Stream<String> rowsOf(int key, List<ModelEvent> events, int tracked) {
+        return NaiveModel.table(events, tracked >= 0, Math.max(0, tracked)).stream()
+                .map(version -> key + " " + version.cells().stream().map(String::valueOf).collect(Collectors.joining(" "))
+                        + (tracked < 0 ? "" : " " + version.start() + " " + version.end()));
     }
 }

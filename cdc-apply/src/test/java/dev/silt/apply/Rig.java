@@ -1,5 +1,10 @@
 package dev.silt.apply;
 
+import dev.silt.spec.model.KafkaSource;
+import dev.silt.spec.model.Format;
+import dev.silt.spec.model.ApplyChanges;
+import java.util.function.Function;
+import java.util.function.Consumer;
 import dev.silt.core.change.Change;
 import dev.silt.core.change.ChangeSink;
 import dev.silt.core.change.Cursor;
@@ -45,7 +50,7 @@ final class Rig implements AutoCloseable {
     Path stateDir;
 
     private final Path folder;
-    private final Map<String, List<Change>> topics = new LinkedHashMap<>();
+    private final Map<String, List<Consumer<ChangeSink>>> topics = new LinkedHashMap<>();
     private Table table;
     private RowShape shape;
     private Applier applier;
@@ -77,9 +82,9 @@ final class Rig implements AutoCloseable {
                     Files.createDirectories(folder).resolve("pipeline.yaml"), """
                     name: test
                     storage: lake
-                    sources:
-                      rows: {kafka: {topic: rows, format: json}}
-                      log: {kafka: {topic: log, format: debezium-json}}
+                    sources: {
+                      rows: {kafka: {topic: rows, format: json}}, export: {kafka: {topic: export, format: json}},
+                      log: {kafka: {topic: log, format: debezium-json}}, log_export: {kafka: {topic: old, format: debezium-json}}}
                     tables:
                       t: {%s}
                     """.formatted(definition));
@@ -87,6 +92,25 @@ final class Rig implements AutoCloseable {
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
+    }
+
+    /** Gives the lone flow a format and a mode that only {@code replicate} would. */
+    Rig readAs(Format format, ApplyChanges.Mode mode) {
+        ApplyChanges flow = table.flows().get(0);
+        ApplyChanges changed = new ApplyChanges(flow.name(), new KafkaSource("log", List.of("log"), null, format, null), mode,
+                flow.startFrom(), flow.keys(), flow.sequenceBy(), flow.deleteWhen(), flow.truncateWhen(), flow.where(), flow.select(),
+                flow.columns(), flow.renamedColumns(), flow.onNewColumn(), flow.ignoreNullUpdates(), flow.onBadRecord(), flow.locations());
+        table = new Table(table.name(), table.comment(), table.properties(), table.partitionBy(), table.resetAllowed(), table.history(),
+                table.batchLimits(), List.of(changed), table.locations());
+        return this;
+    }
+
+    RowShape shape() {
+        return shape;
+    }
+
+    TableApplier running() {
+        return running;
     }
 
     Path path() {
@@ -108,20 +132,28 @@ final class Rig implements AutoCloseable {
             long commitMicros,
             BitSet unchanged,
             Object... values) {
-        List<Change> topic = topics.computeIfAbsent(flow, name -> new ArrayList<>());
+        List<Consumer<ChangeSink>> topic = topicOf(flow);
         SourceRecord record = new SourceRecord(
                 flow, 0, topic.size(), 1, null, Arrays.toString(values).getBytes(StandardCharsets.UTF_8));
-        topic.add(new Change(
-                shape,
-                struct(Arrays.copyOf(values, shape.schema().length())),
-                operation,
-                false,
-                position,
-                commitMicros,
-                unchanged,
-                null,
-                record));
+        InternalRow row = struct(Arrays.copyOf(values, shape.schema().length()));
+        Change change = new Change(shape, row, operation, false, position, commitMicros, unchanged, null, record);
+        topic.add(sink -> sink.accept(change));
         return this;
+    }
+
+    /** @param message gives what a sink is told for the message at a place in the topic */
+    void publish(String flow, Function<SourceRecord, Consumer<ChangeSink>> message) {
+        topicOf(flow).add(message.apply(new SourceRecord(flow, 0, topicOf(flow).size(), 1, null, null)));
+    }
+
+    /** Sends the whole topic again. */
+    Rig replay(String flow) {
+        topicOf(flow).addAll(List.copyOf(topicOf(flow)));
+        return this;
+    }
+
+    private List<Consumer<ChangeSink>> topicOf(String flow) {
+        return topics.computeIfAbsent(flow, name -> new ArrayList<>());
     }
 
     static InternalRow struct(Object... values) {
@@ -149,7 +181,7 @@ final class Rig implements AutoCloseable {
         topics.forEach((flow, topic) -> {
             ChangeSink sink = running.sink(flow);
             if (position(sink) < topic.size()) {
-                topic.subList(position(sink), topic.size()).forEach(sink::accept);
+                topic.subList(position(sink), topic.size()).forEach(message -> message.accept(sink));
                 sink.advance(new Cursor("cluster", flow, "id", 0, 0, topic.size(), ""), 0);
             }
             await(() -> position(sink) == topic.size());

@@ -19,7 +19,10 @@ final class Forgetting {
             Entry<V> entry = entries.get(i);
             Entry<V> previous = kept.isEmpty() ? null : kept.get(kept.size() - 1);
             Entry<V> next = i + 1 < entries.size() ? entries.get(i + 1) : null;
-            if (entry.isShown() || !expired.test(entry) || !isDispensable(previous, entry, next)) {
+            if (entry.isShown()
+                    || !expired.test(entry)
+                    || !isDispensable(previous, entry, next)
+                    || mayEndItsVersion(entry, next, entries.get(entries.size() - 1))) {
                 kept.add(entry);
                 continue;
             }
@@ -51,6 +54,15 @@ final class Forgetting {
             return entry.sequence().isAtomicWith(next.sequence());
         }
         return previous != null && !previous.isDelete() && !previous.isShown() && !isOverwritten(previous);
+    }
+
+    /** The rest of the key's last transaction may be yet to come, and may overwrite what has continued the version. */
+    private static boolean mayEndItsVersion(Entry<?> entry, @Nullable Entry<?> next, Entry<?> last) {
+        return next != null
+                && !entry.isDelete()
+                && !isOverwritten(entry)
+                && last.sequence().transaction() != 0
+                && last.sequence().isAtomicWith(next.sequence());
     }
 
     private static boolean isOverwritten(Entry<?> entry) {

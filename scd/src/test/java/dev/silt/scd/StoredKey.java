@@ -19,6 +19,7 @@ final class StoredKey implements Values<List<Integer>> {
     private final Truncates truncates = new Truncates();
     private final TreeMap<Sequence, Entry<List<Integer>>> entries = new TreeMap<>(Sequence::compare);
     private Sequence forgottenDeletes;
+    private Sequence forgottenEvents;
     private long nextRow;
     private int entriesRead;
 
@@ -70,11 +71,14 @@ final class StoredKey implements Values<List<Integer>> {
         dropped.stream()
                 .filter(Entry::isDelete)
                 .forEach(entry -> forgottenDeletes = entry.sequence().max(forgottenDeletes));
+        dropped.stream()
+                .filter(entry -> !entry.isDelete())
+                .forEach(entry -> forgottenEvents = entry.sequence().max(forgottenEvents));
         return dropped.size();
     }
 
     void revise(Consumer<Timeline<List<Integer>>> work) {
-        Rules<List<Integer>> rules = new Rules<>(this, truncates, forgottenDeletes);
+        Rules<List<Integer>> rules = new Rules<>(this, truncates, forgottenDeletes, forgottenEvents);
         Iterator<Entry<List<Integer>>> newestFirst = List.copyOf(
                         entries.descendingMap().values())
                 .stream()

@@ -1,5 +1,6 @@
 package dev.silt.scd;
 
+import java.util.Comparator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -78,6 +79,42 @@ class TimelinePropertyTest {
             }
         }
         assertThat(refused).isPositive();
+    }
+
+    @ParameterizedTest(name = "tracked {0}, partial {1}")
+    @CsvSource({"0,true", "1,false", "1,true", "3,false"})
+    void eventsInOrderAreNeverTooLateEvenWhenForgettingSplitsATransaction(int tracked, boolean partial) {
+        for (int seed = 0; seed < SEEDS; seed++) {
+            List<ModelEvent> feed = inOrder(seed, partial);
+            StoredKey key = new StoredKey(true, tracked);
+            for (ModelEvent event : feed) {
+                assertThat(key.apply(event)).as("seed %d: %s", seed, feed).doesNotContain(Verdict.TOO_LATE);
+                key.forgetAll();
+            }
+            assertThat(key.table()).as("seed %d: %s", seed, feed).isEqualTo(NaiveModel.table(feed, true, tracked));
+        }
+    }
+
+    private static List<ModelEvent> inOrder(int seed, boolean partial) {
+        return feed(new Random(seed), true, partial, false).stream()
+                .distinct()
+                .sorted(Comparator.comparingInt(ModelEvent::sequence))
+                .toList();
+    }
+
+    /** A sweep is such a truncate, for every row that its snapshot saw unchanged. */
+    @ParameterizedTest(name = "tracked {0}, partial {1}")
+    @CsvSource({"0,false", "0,true", "1,false", "1,true", "3,false"})
+    void versionThatOutlivedATruncateStaysWholeWhenItsEventsAreForgotten(int tracked, boolean partial) {
+        for (int seed = 0; seed < SEEDS * 3; seed++) {
+            List<ModelEvent> feed = inOrder(seed, partial);
+            StoredKey key = new StoredKey(true, tracked);
+            key.apply(feed.toArray(ModelEvent[]::new));
+            key.forgetAll();
+            // Looking for erased rows derives the whole history again.
+            key.revise(timeline -> timeline.erase(entry -> false));
+            assertThat(key.table()).as("seed %d: %s", seed, feed).isEqualTo(NaiveModel.table(feed, true, tracked));
+        }
     }
 
     private static List<ModelEvent> feed(Random random, boolean truncates, boolean partial, boolean ties) {

@@ -57,7 +57,7 @@ final class FlowPlan {
         mistakes = new Mistakes(flow.locations());
         selection = new Selection(flow, shape.schema(), stored.columns(), mistakes);
         deleteWhen = condition("delete_when", ifApplicable(flow.deleteWhen()));
-        truncateWhen = condition("truncate_when", ifApplicable(flow.truncateWhen()));
+        truncateWhen = condition("truncate_when", flow.truncateWhen());
         where = condition("where", flow.where());
         readByWhere = where == null
                 ? new int[0]

@@ -93,7 +93,6 @@ public final class Evolution {
                     || ColumnChoice.only(first).includes(field.name());
             columns = widen(columns, field, offer.flow().onNewColumn(), expected);
         }
-        columns = ChangeLog.isKeptBy(table) ? ChangeLog.trailing(columns) : columns;
         requirePartitionColumns(columns);
         String schema =
                 offer.flow().source().schema() == null ? offer.source().schema().json() : null;
@@ -134,7 +133,8 @@ public final class Evolution {
         move(current.definition().asPartial(), current.columns(), current.labelType());
     }
 
-    private Layout move(Definition definition, StructType columns, @Nullable DataType labelType) {
+    private Layout move(Definition definition, StructType unordered, @Nullable DataType labelType) {
+        StructType columns = ChangeLog.isKeptBy(table) ? ChangeLog.trailing(unordered) : unordered;
         Layout before = current;
         boolean sameColumns = columns.equals(before.columns());
         if (!sameColumns || !definition.equals(before.definition())) {

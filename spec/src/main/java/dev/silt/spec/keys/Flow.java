@@ -76,7 +76,7 @@ record Flow(String name, Block block) {
         StartFrom start = block.find(START_FROM)
                 .filter(StartFrom.Earliest.class::isInstance)
                 .orElse(new StartFrom.Beginning());
-        return new Flow(name, block.without(List.of(DELETE_WHEN, TRUNCATE_WHEN)))
+        return new Flow(name, block.without(List.of(TRUNCATE_WHEN)))
                 .flow(
                         name + ".seed",
                         table != null && seed.format().carriesChanges() ? seed.narrowedTo(table) : seed,
