@@ -50,8 +50,8 @@ public final class ChangeCounts {
 
     /** The counts that are not zero, by the names that they have in the commit. */
     public Map<String, Long> asMetrics() {
-        Map<String, Long> metrics =
-                new TreeMap<>(Map.of("quarantined", quarantined, "conflicting_ties", conflictingTies, "sweeps", sweeps));
+        Map<String, Long> metrics = new TreeMap<>(
+                Map.of("quarantined", quarantined, "conflicting_ties", conflictingTies, "sweeps", sweeps));
         for (Operation operation : Operation.values()) {
             for (Outcome outcome : Outcome.values()) {
                 metrics.put((operation + "_" + outcome).toLowerCase(Locale.ROOT), get(operation, outcome));

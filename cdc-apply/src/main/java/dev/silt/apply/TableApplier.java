@@ -1,11 +1,11 @@
 package dev.silt.apply;
 
-import dev.silt.apply.batch.Milestone;
 import static java.util.Objects.requireNonNull;
 
 import dev.silt.apply.batch.Batch;
 import dev.silt.apply.batch.Inbox;
 import dev.silt.apply.batch.MemoryBudget;
+import dev.silt.apply.batch.Milestone;
 import dev.silt.apply.flow.FlowSink;
 import dev.silt.apply.write.TableWriter;
 import dev.silt.core.change.ChangeSink;

@@ -17,7 +17,8 @@ import java.util.Optional;
  *
  * @param seeded the seed flows that have been read to their ends
  */
-public record TableSummary(long version, long rows, Instant lastCommit, Map<String, List<Cursor>> cursors, List<String> seeded) {
+public record TableSummary(
+        long version, long rows, Instant lastCommit, Map<String, List<Cursor>> cursors, List<String> seeded) {
 
     public static Optional<TableSummary> read(Path storage, String table) {
         return DeltaLog.latest(TableFolder.local(storage.resolve(table)))
@@ -26,7 +27,9 @@ public record TableSummary(long version, long rows, Instant lastCommit, Map<Stri
                         rowsOf(snapshot),
                         Instant.ofEpochMilli(snapshot.timestamp()),
                         Progress.of(snapshot).map(Progress::flows).orElse(Map.of()),
-Progress.of(snapshot).map(progress -> progress.loaded().seeded()).orElse(List.of())));
+                        Progress.of(snapshot)
+                                .map(progress -> progress.loaded().seeded())
+                                .orElse(List.of())));
     }
 
     public static long rowsOf(Snapshot snapshot) {

@@ -1,22 +1,24 @@
 package dev.silt.apply;
 
-import dev.silt.spec.model.ApplyChanges;
-import dev.silt.core.change.Change;
-import java.util.Comparator;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.silt.spec.model.Format;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.silt.core.change.LogPosition;
-import dev.silt.core.change.Operation;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.silt.core.error.UserError;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.silt.core.change.Change;
+import dev.silt.core.change.LogPosition;
+import dev.silt.core.change.Operation;
+import dev.silt.core.error.UserError;
+import dev.silt.spec.model.ApplyChanges;
+import dev.silt.spec.model.Format;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class AppendTest {
     @TempDir
     Path folder;
@@ -86,7 +88,8 @@ class AppendTest {
             topic.read(2, "third");
             topic.sweep(resync, resync);
             assertThat(log(rig.commit()))
-                    .containsExactly("1 first snapshot 1", "1 second snapshot 4", "2 later insert 5", "2 third snapshot 6");
+                    .containsExactly(
+                            "1 first snapshot 1", "1 second snapshot 4", "2 later insert 5", "2 third snapshot 6");
             assertThat(rig.recorded("sweeps"::equals)).isEqualTo(2);
         }
     }
@@ -105,7 +108,8 @@ class AppendTest {
             rig.columns("id INT, v STRING, n INT");
             topic.insert(3, "c", 4);
             topic.update(3, 2, 3, "c", null);
-            assertThat(log(rig.commit())).containsExactly("1 A null insert 1", "1 null null delete 1", "3 C 4 insert 1");
+            assertThat(log(rig.commit()))
+                    .containsExactly("1 A null insert 1", "1 null null delete 1", "3 C 4 insert 1");
             assertThat(rig.recorded(metric -> metric.endsWith("filtered"))).isEqualTo(2);
             assertThat(rig.quarantined()).singleElement().asString().contains("REPLICA IDENTITY FULL");
         }
@@ -115,9 +119,19 @@ class AppendTest {
     void rowsOfOneMessageHaveTheirOwnPositions() {
         try (Rig rig = rig("on_bad_record: fail").readAs(Format.CANAL_JSON, ApplyChanges.Mode.APPEND)) {
             for (int message = 0; message < 2; message++) {
-                rig.publish("t", record -> sink -> IntStream.range(0, 2)
-                        .forEach(id -> sink.accept(new Change(
-                                rig.shape(), Rig.struct(id, "a"), Operation.UPSERT, false, null, 5, null, null, record))));
+                rig.publish(
+                        "t",
+                        record -> sink -> IntStream.range(0, 2)
+                                .forEach(id -> sink.accept(new Change(
+                                        rig.shape(),
+                                        Rig.struct(id, "a"),
+                                        Operation.UPSERT,
+                                        false,
+                                        null,
+                                        5,
+                                        null,
+                                        null,
+                                        record))));
             }
             assertThat(rig.commit().rows())
                     .containsExactlyInAnyOrder(
@@ -137,7 +151,9 @@ class AppendTest {
             topic.insert(1);
             topic.delete(1);
             rig.commit().stop().readAs(Format.CAPTURED, second);
-            assertThatThrownBy(rig::commit).isInstanceOf(UserError.class).hasMessageContainingAll(remedy, "--full-refresh");
+            assertThatThrownBy(rig::commit)
+                    .isInstanceOf(UserError.class)
+                    .hasMessageContainingAll(remedy, "--full-refresh");
             rig.start(OpenMode.FULL_REFRESH);
             assertThat(rig.commit().rows()).hasSize(second == ApplyChanges.Mode.APPEND ? 2 : 0);
         }

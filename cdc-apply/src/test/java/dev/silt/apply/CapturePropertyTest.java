@@ -1,13 +1,15 @@
 package dev.silt.apply;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.silt.spec.model.ApplyChanges;
-import java.time.Duration;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Random;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class CapturePropertyTest {
     @TempDir
     Path folder;
@@ -19,8 +21,8 @@ class CapturePropertyTest {
             Random random = new Random(100L * round + tracked);
             boolean expires = round % 3 > 0;
             int batchSize = round % 3 == 1 ? 4 : 20;
-            String settings = "on_bad_record: fail" + RandomFeed.history(tracked)
-                    + (expires ? ", tombstone_retention: 1d" : "");
+            String settings =
+                    "on_bad_record: fail" + RandomFeed.history(tracked) + (expires ? ", tombstone_retention: 1d" : "");
             try (Rig rig = CapturedTopic.rig(
                     folder.resolve("round" + round), RandomDatabase.COLUMNS, ApplyChanges.Mode.MERGE, settings)) {
                 RandomDatabase database = new RandomDatabase(random, new CapturedTopic(rig));

@@ -1,16 +1,17 @@
 package dev.silt.apply;
 
-import dev.silt.spec.model.ApplyChanges;
-import java.util.Arrays;
-import java.util.BitSet;
 import dev.silt.core.change.Change;
-import dev.silt.spec.model.Format;
-import org.apache.spark.sql.catalyst.InternalRow;
 import dev.silt.core.change.LogPosition;
 import dev.silt.core.change.Operation;
-import java.nio.file.Path;
 import dev.silt.core.change.RowShape;
 import dev.silt.core.change.Sweep;
+import dev.silt.spec.model.ApplyChanges;
+import dev.silt.spec.model.Format;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.BitSet;
+import org.apache.spark.sql.catalyst.InternalRow;
+
 /** Writes to a rig's topic what capture would: transactions of changes in exact order, snapshots and sweeps. */
 final class CapturedTopic {
     private final Rig rig;
@@ -72,24 +73,33 @@ final class CapturedTopic {
     }
 
     private void send(
-            Operation operation, boolean snapshot, boolean inserted, BitSet unchanged, Object oldKey, Object... values) {
+            Operation operation,
+            boolean snapshot,
+            boolean inserted,
+            BitSet unchanged,
+            Object oldKey,
+            Object... values) {
         RowShape shape = rig.shape();
         int width = shape.schema().length();
         LogPosition position = position(transaction, ++index);
         InternalRow row = Rig.struct(Arrays.copyOf(values, width));
         InternalRow old = Rig.struct(Arrays.copyOf(new Object[] {oldKey}, width));
-        rig.publish("t", record -> sink -> sink.accept(new Change(
-                shape,
-                row,
-                operation,
-                snapshot,
-                position,
-                position.major(),
-                unchanged,
-                oldKey == null ? null : () -> new Change(shape, old, Operation.DELETE, false, null, 0, null, null, record),
-                oldKey != null,
-                inserted,
-                record)));
+        rig.publish(
+                "t",
+                record -> sink -> sink.accept(new Change(
+                        shape,
+                        row,
+                        operation,
+                        snapshot,
+                        position,
+                        position.major(),
+                        unchanged,
+                        oldKey == null
+                                ? null
+                                : () -> new Change(shape, old, Operation.DELETE, false, null, 0, null, null, record),
+                        oldKey != null,
+                        inserted,
+                        record)));
     }
 
     private static LogPosition position(long transaction, long index) {

@@ -1,14 +1,16 @@
 package dev.silt.apply;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.silt.spec.model.ApplyChanges;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class MoveTest {
     private static final int BODY = 2;
 
@@ -17,7 +19,10 @@ class MoveTest {
 
     private Rig rig(String settings) {
         return CapturedTopic.rig(
-                folder, "id INT, region STRING, body STRING", ApplyChanges.Mode.MERGE, "on_bad_record: quarantine, " + settings);
+                folder,
+                "id INT, region STRING, body STRING",
+                ApplyChanges.Mode.MERGE,
+                "on_bad_record: quarantine, " + settings);
     }
 
     @Test

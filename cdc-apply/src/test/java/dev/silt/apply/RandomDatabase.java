@@ -1,15 +1,15 @@
 package dev.silt.apply;
 
+import dev.silt.core.change.LogPosition;
+import dev.silt.scd.ModelEvent;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
-import dev.silt.core.change.LogPosition;
 import java.util.Map;
 import java.util.Random;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import dev.silt.scd.ModelEvent;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A seeded source table under capture, with outages and snapshots. The model sees each whole state that capture showed,
@@ -101,11 +101,13 @@ final class RandomDatabase {
         } else if (old == null) {
             // Often the row that the key had before, so that only a sweep tells that it was away.
             List<ModelEvent> past = seen.getOrDefault(key, List.of());
-            rows.put(key, past.stream()
-                    .filter(event -> event.kind() == ModelEvent.Kind.UPSERT && roll % 2 == 0)
-                    .reduce((earlier, later) -> later)
-                    .map(ModelEvent::cells)
-                    .orElseGet(this::fresh));
+            rows.put(
+                    key,
+                    past.stream()
+                            .filter(event -> event.kind() == ModelEvent.Kind.UPSERT && roll % 2 == 0)
+                            .reduce((earlier, later) -> later)
+                            .map(ModelEvent::cells)
+                            .orElseGet(this::fresh));
             topic.insert(withKey(key));
         } else if (roll < 7) {
             rows.remove(key);
@@ -114,7 +116,12 @@ final class RandomDatabase {
             int target = rows.containsKey(other) ? key : other;
             boolean resent = random.nextInt(4) == 0;
             rows.remove(key);
-            rows.put(target, List.of(random.nextInt(4) == 0 ? 1 - old.get(0) : old.get(0), random.nextInt(3), resent ? ++bodies : old.get(2)));
+            rows.put(
+                    target,
+                    List.of(
+                            random.nextInt(4) == 0 ? 1 - old.get(0) : old.get(0),
+                            random.nextInt(3),
+                            resent ? ++bodies : old.get(2)));
             topic.update(key, resent ? -1 : BODY, withKey(target));
         }
     }
@@ -134,7 +141,8 @@ final class RandomDatabase {
     private void observe(int key, int time) {
         List<Integer> row = rows.get(key);
         seen.computeIfAbsent(key, unseen -> new ArrayList<>())
-                .add(new ModelEvent(row == null ? ModelEvent.Kind.DELETE : ModelEvent.Kind.UPSERT, time, 0, row, false));
+                .add(new ModelEvent(
+                        row == null ? ModelEvent.Kind.DELETE : ModelEvent.Kind.UPSERT, time, 0, row, false));
     }
 
     /** @param tracked how many of the three columns open a version; -1 for SCD 1 */

@@ -1,6 +1,5 @@
 package dev.silt.apply;
 
-import java.util.Arrays;
 import dev.silt.core.change.LogPosition;
 import dev.silt.core.change.Operation;
 import dev.silt.scd.ModelEvent;
@@ -8,6 +7,7 @@ import dev.silt.scd.ModelEvent.Kind;
 import dev.silt.scd.NaiveModel;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
@@ -59,7 +59,10 @@ final class RandomFeed {
     /** Scatters the rows of a seed, whose sequence is 0, after the first event. */
     RandomFeed seeded(Random random) {
         seeded = true;
-        int first = IntStream.range(0, events.size()).filter(i -> events.get(i).event.kind() != Kind.TRUNCATE).findFirst().orElseThrow();
+        int first = IntStream.range(0, events.size())
+                .filter(i -> events.get(i).event.kind() != Kind.TRUNCATE)
+                .findFirst()
+                .orElseThrow();
         for (int key = 0; key < KEYS; key++) {
             ModelEvent row = new ModelEvent(Kind.UPSERT, 0, 0, List.of(random.nextInt(2), 7, 8), false);
             events.add(first + 1 + random.nextInt(events.size() - first), new Keyed(key, row));
@@ -68,7 +71,9 @@ final class RandomFeed {
     }
 
     static String history(int tracked) {
-        return tracked < 0 ? "" : ", scd_type: 2, track_history: " + List.of("a", "b", "c").subList(0, tracked);
+        return tracked < 0
+                ? ""
+                : ", scd_type: 2, track_history: " + List.of("a", "b", "c").subList(0, tracked);
     }
 
     Rig rig(Path folder, String tableKeys) {
@@ -79,8 +84,8 @@ final class RandomFeed {
         return new Rig(
                 folder,
                 "id INT, a INT, b INT, c INT, seq INT, gone BOOLEAN, wiped BOOLEAN",
-                tableKeys + "apply_changes: {commit_interval: 1ms, keys: id, columns: [id, a, b, c], " + order + history(kinds.tracked) + (seeded ? ", seed: export" : "")
-                        + "}");
+                tableKeys + "apply_changes: {commit_interval: 1ms, keys: id, columns: [id, a, b, c], " + order
+                        + history(kinds.tracked) + (seeded ? ", seed: export" : "") + "}");
     }
 
     boolean hasMore() {
@@ -141,7 +146,8 @@ final class RandomFeed {
     /** What the model makes of one key's events, as a rig prints rows. */
     static Stream<String> rowsOf(int key, List<ModelEvent> events, int tracked) {
         return NaiveModel.table(events, tracked >= 0, Math.max(0, tracked)).stream()
-                .map(version -> key + " " + version.cells().stream().map(String::valueOf).collect(Collectors.joining(" "))
+                .map(version -> key + " "
+                        + version.cells().stream().map(String::valueOf).collect(Collectors.joining(" "))
                         + (tracked < 0 ? "" : " " + version.start() + " " + version.end()));
     }
 }

@@ -1,10 +1,5 @@
 package dev.silt.apply;
 
-import dev.silt.spec.model.KafkaSource;
-import dev.silt.spec.model.Format;
-import dev.silt.spec.model.ApplyChanges;
-import java.util.function.Function;
-import java.util.function.Consumer;
 import dev.silt.core.change.Change;
 import dev.silt.core.change.ChangeSink;
 import dev.silt.core.change.Cursor;
@@ -13,6 +8,9 @@ import dev.silt.core.change.Operation;
 import dev.silt.core.change.RowShape;
 import dev.silt.core.change.SourceRecord;
 import dev.silt.spec.PipelineLoader;
+import dev.silt.spec.model.ApplyChanges;
+import dev.silt.spec.model.Format;
+import dev.silt.spec.model.KafkaSource;
 import dev.silt.spec.model.Table;
 import dev.silt.table.log.CommitSummary;
 import dev.silt.table.log.DeltaLog;
@@ -33,6 +31,8 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
@@ -97,11 +97,33 @@ final class Rig implements AutoCloseable {
     /** Gives the lone flow a format and a mode that only {@code replicate} would. */
     Rig readAs(Format format, ApplyChanges.Mode mode) {
         ApplyChanges flow = table.flows().get(0);
-        ApplyChanges changed = new ApplyChanges(flow.name(), new KafkaSource("log", List.of("log"), null, format, null), mode,
-                flow.startFrom(), flow.keys(), flow.sequenceBy(), flow.deleteWhen(), flow.truncateWhen(), flow.where(), flow.select(),
-                flow.columns(), flow.renamedColumns(), flow.onNewColumn(), flow.ignoreNullUpdates(), flow.onBadRecord(), flow.locations());
-        table = new Table(table.name(), table.comment(), table.properties(), table.partitionBy(), table.resetAllowed(), table.history(),
-                table.batchLimits(), List.of(changed), table.locations());
+        ApplyChanges changed = new ApplyChanges(
+                flow.name(),
+                new KafkaSource("log", List.of("log"), null, format, null),
+                mode,
+                flow.startFrom(),
+                flow.keys(),
+                flow.sequenceBy(),
+                flow.deleteWhen(),
+                flow.truncateWhen(),
+                flow.where(),
+                flow.select(),
+                flow.columns(),
+                flow.renamedColumns(),
+                flow.onNewColumn(),
+                flow.ignoreNullUpdates(),
+                flow.onBadRecord(),
+                flow.locations());
+        table = new Table(
+                table.name(),
+                table.comment(),
+                table.properties(),
+                table.partitionBy(),
+                table.resetAllowed(),
+                table.history(),
+                table.batchLimits(),
+                List.of(changed),
+                table.locations());
         return this;
     }
 

@@ -1,24 +1,26 @@
 package dev.silt.apply;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.silt.core.change.Cursor;
-import dev.silt.table.log.DeltaLog;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.silt.core.change.Operation;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.silt.apply.store.Progress;
-import java.util.Random;
-import java.util.stream.Stream;
-import dev.silt.table.storage.TableFolder;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.silt.core.error.UserError;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.silt.apply.store.Progress;
+import dev.silt.core.change.Cursor;
+import dev.silt.core.change.Operation;
+import dev.silt.core.error.UserError;
+import dev.silt.table.log.DeltaLog;
+import dev.silt.table.storage.TableFolder;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
 class SeedTest {
     private static final String SEED = "t.seed";
 
@@ -77,7 +79,8 @@ class SeedTest {
 
     @Test
     void firstVersionNeverStartsAfterItsEnd() {
-        try (Rig rig = Rig.of(folder, "id INT, n INT", "from: rows, seed: export, keys: id, sequence_by: n, scd_type: 2")) {
+        try (Rig rig =
+                Rig.of(folder, "id INT, n INT", "from: rows, seed: export, keys: id, sequence_by: n, scd_type: 2")) {
             assertThat(seed(rig.row(1, -5).commit(), 1, 9).commit().rows())
                     .containsExactlyInAnyOrder("1 9 -5 -5", "1 -5 -5 null");
         }
@@ -109,7 +112,9 @@ class SeedTest {
             rig.start(OpenMode.CONTINUE);
             rig.running().sink("t").begin(List.of(new Cursor("cluster", "t", "id", 0, 0, 0, "")), 0);
             assertThat(rig.running().sink(SEED).room()).isPositive();
-            assertThatThrownBy(() -> seed(rig, 1).commit()).isInstanceOf(UserError.class).hasMessageContaining(remedy);
+            assertThatThrownBy(() -> seed(rig, 1).commit())
+                    .isInstanceOf(UserError.class)
+                    .hasMessageContaining(remedy);
         }
     }
 

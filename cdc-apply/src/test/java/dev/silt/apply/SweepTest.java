@@ -1,24 +1,26 @@
 package dev.silt.apply;
 
-import dev.silt.spec.model.ApplyChanges;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.silt.table.log.DataFile;
-import dev.silt.table.log.DeltaLog;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import dev.silt.core.change.LogPosition;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Set;
-import dev.silt.table.log.Snapshot;
-import dev.silt.table.storage.TableFolder;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.silt.core.error.UserError;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.silt.core.change.LogPosition;
+import dev.silt.core.error.UserError;
+import dev.silt.spec.model.ApplyChanges;
+import dev.silt.table.log.DataFile;
+import dev.silt.table.log.DeltaLog;
+import dev.silt.table.log.Snapshot;
+import dev.silt.table.storage.TableFolder;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class SweepTest {
     @TempDir
     Path folder;
@@ -32,7 +34,8 @@ class SweepTest {
         try (Rig rig = rig("scd_type: 2")) {
             new CapturedTopic(rig).beginSnapshot();
             assertThat(rig.commit().rows()).isEmpty();
-            assertThat(snapshotOf(rig).schema().fieldNames()).containsExactly("id", "v", "__START_AT", "__END_AT", "__cdc");
+            assertThat(snapshotOf(rig).schema().fieldNames())
+                    .containsExactly("id", "v", "__START_AT", "__END_AT", "__cdc");
         }
     }
 
@@ -59,7 +62,9 @@ class SweepTest {
 
             topic.sweep(resync, resync);
             rig.commit().stop();
-            assertThat(rig.rows()).filteredOn(row -> scdType == 1 || row.endsWith(" 1 null")).hasSize(998);
+            assertThat(rig.rows())
+                    .filteredOn(row -> scdType == 1 || row.endsWith(" 1 null"))
+                    .hasSize(998);
             assertThat(snapshotOf(rig).files().values().stream()
                             .filter(file -> !before.contains(file.path()))
                             .mapToLong(DataFile::records)
@@ -97,7 +102,7 @@ class SweepTest {
             LogPosition resync = topic.beginSnapshot();
             topic.read(1, 7);
             topic.begin();
-            topic.update(1, 1, 1, 7);
+            topic.update(1, -1, 1, 7);
             topic.begin();
             topic.update(1, -1, 1, 7);
             rig.commit().stop().clock.advance(Duration.ofDays(9));

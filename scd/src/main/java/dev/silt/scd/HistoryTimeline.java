@@ -1,7 +1,7 @@
 package dev.silt.scd;
 
-import java.util.BitSet;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -167,7 +167,9 @@ final class HistoryTimeline<V> implements Timeline<V> {
             reachBefore(Sequence.LOWEST);
             index = lastUpTo(sequence);
         }
-        return wereGiven(cells, index) ? Versions.derive(rules, window, anchored).get(index).values() : null;
+        return wereGiven(cells, index)
+                ? Versions.derive(rules, window, anchored).get(index).values()
+                : null;
     }
 
     /** Whether the entry at this index, and those that it inherits from, gave all the cells. */

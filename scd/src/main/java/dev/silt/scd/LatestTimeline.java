@@ -176,11 +176,13 @@ final class LatestTimeline<V> implements Timeline<V> {
         return rules.truncates().firstAfter(sequence) != null
                 || (last != null
                         && last.sequence().compareFinely(sequence) >= 0
-                        && (hasValues(last, cells) || sequence.isBefore(last.provenance().lastDelete())));
+                        && (hasValues(last, cells)
+                                || sequence.isBefore(last.provenance().lastDelete())));
     }
 
     private static boolean hasValues(Entry<?> entry, BitSet cells) {
-        return !Cells.minus(entry.unset(), entry.provenance().cellsGiven(given -> true)).intersects(cells);
+        return !Cells.minus(entry.unset(), entry.provenance().cellsGiven(given -> true))
+                .intersects(cells);
     }
 
     @Override

@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
  * @param forgottenEvents the same among the SCD 2 events that opened no version
  */
 public record Rules<V>(
-        Values<V> values, Truncates truncates, @Nullable Sequence forgottenDeletes, @Nullable Sequence forgottenEvents) {
+        Values<V> values,
+        Truncates truncates,
+        @Nullable Sequence forgottenDeletes,
+        @Nullable Sequence forgottenEvents) {
 
     /** The SCD 1 timeline of a key whose only kept entry is {@code stored}. */
     public Timeline<V> latest(@Nullable Entry<V> stored) {

@@ -1,9 +1,9 @@
 package dev.silt.scd;
 
-import org.jspecify.annotations.Nullable;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The events of one key while a batch is applied to it. Whatever the order of the calls, the result is that of all

@@ -56,7 +56,8 @@ final class Versions<V> {
         Sequence truncate = rules.truncates().between(sequence, next);
         inherited = truncate == null ? values : null;
         if (truncate != null && entry.placement().has(Placement.BEFORE_GAP) && !(entry.isSaved() && entry.isShown())) {
-            // The version outlived the truncates among its forgotten events, since their transactions brought its row back.
+            // The version outlived the truncates among its forgotten events, since their transactions brought its row
+            // back.
             truncate = rules.truncates().between(sequence.max(rules.forgottenEvents()), next);
         }
         byte[] start = null;

@@ -2,6 +2,7 @@ package dev.silt.apply.batch;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** Walks over some of a batch's events, with its truncates among them, in the order of arrival. */
 public final class Arrivals {
     private final PackedEvents events;

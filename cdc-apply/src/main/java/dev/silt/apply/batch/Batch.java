@@ -1,6 +1,5 @@
 package dev.silt.apply.batch;
 
-import java.util.stream.IntStream;
 import dev.silt.core.change.Cursor;
 import dev.silt.core.change.SourceRecord;
 import java.util.ArrayList;
@@ -8,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Events in the order of their arrival, with the cursors that they lead to. */
 public final class Batch {

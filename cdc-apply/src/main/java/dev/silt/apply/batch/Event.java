@@ -27,7 +27,8 @@ public record Event(
         SourceRecord record) {
     private static final byte[] EVERY_KEY = {KeyCodec.TRUNCATE};
 
-    public static Event ofEveryKey(Role role, Sequence sequence, Layout layout, ApplyChanges flow, SourceRecord record) {
+    public static Event ofEveryKey(
+            Role role, Sequence sequence, Layout layout, ApplyChanges flow, SourceRecord record) {
         return new Event(EVERY_KEY, Entry.delete(sequence), Operation.TRUNCATE, role, layout, flow, record);
     }
 

@@ -1,6 +1,5 @@
 package dev.silt.apply.batch;
 
-import java.util.OptionalLong;
 import dev.silt.core.change.Cursor;
 import dev.silt.spec.model.BatchLimits;
 import java.time.Duration;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package dev.silt.apply.batch;
 
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.Collections;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.List;
 import java.util.RandomAccess;
 

@@ -1,6 +1,5 @@
 package dev.silt.apply.batch;
 
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import dev.silt.apply.codec.Bookkeeping;
 import dev.silt.apply.codec.ByteReader;
 import dev.silt.apply.codec.ByteWriter;
@@ -11,6 +10,7 @@ import dev.silt.core.change.SourceRecord;
 import dev.silt.core.memory.ByteArena;
 import dev.silt.scd.Entry;
 import dev.silt.spec.model.ApplyChanges;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrays;
@@ -76,7 +76,8 @@ public final class PackedEvents {
         keyStarts.add(startOf(event.key()));
         out.reset()
                 .putSized(event.key())
-                .put(event.role().ordinal() * OPERATIONS.length + event.operation().ordinal());
+                .put(event.role().ordinal() * OPERATIONS.length
+                        + event.operation().ordinal());
         Bookkeeping.write(event.entry(), false, 0, 0, out);
         Image values = event.entry().values();
         if (values != null) {

@@ -1,18 +1,19 @@
 package dev.silt.apply.flow;
 
+import dev.silt.apply.layout.Evolution;
+import dev.silt.apply.layout.Layout;
+import dev.silt.core.change.RowShape;
+import dev.silt.core.error.UserError;
 import dev.silt.spec.model.ApplyChanges;
+import dev.silt.spec.model.Problem;
+import dev.silt.spec.model.Table;
+import java.util.IdentityHashMap;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
-import dev.silt.apply.layout.Evolution;
-import java.util.IdentityHashMap;
-import dev.silt.apply.layout.Layout;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import dev.silt.spec.model.Problem;
-import dev.silt.core.change.RowShape;
-import dev.silt.spec.model.Table;
-import dev.silt.core.error.UserError;
+
 /**
  * Compiles a flow for each shape of its source, makes room for its columns in the table, and keeps what is bound to both
  * for as long as neither changes.
@@ -66,7 +67,9 @@ final class Bindings<T> {
         plan.whyUnusable().ifPresent(reason -> {
             throw new Unusable(reason);
         });
-        if (last == null && flow.mode() != ApplyChanges.Mode.SEED && !plan.unseenNames().isEmpty()) {
+        if (last == null
+                && flow.mode() != ApplyChanges.Mode.SEED
+                && !plan.unseenNames().isEmpty()) {
             LOG.warn("Flow {} names {}, which its source has not shown so far", flow.name(), plan.unseenNames());
         }
         Layout layout = evolution.admit(plan.offer());

@@ -1,26 +1,27 @@
 package dev.silt.apply.flow;
 
+import dev.silt.apply.batch.Event;
+import dev.silt.apply.batch.Role;
+import dev.silt.apply.codec.KeyCodec;
+import dev.silt.apply.layout.CellTree;
+import dev.silt.apply.layout.Image;
+import dev.silt.apply.layout.Layout;
+import dev.silt.core.change.Change;
+import dev.silt.core.change.Operation;
+import dev.silt.core.change.SourceRecord;
+import dev.silt.core.expression.Projection;
+import dev.silt.scd.Entry;
+import dev.silt.scd.Sequence;
 import dev.silt.spec.model.ApplyChanges;
+import dev.silt.spec.model.ColumnChoice;
+import dev.silt.spec.model.Format;
 import java.util.Arrays;
 import java.util.BitSet;
-import dev.silt.apply.layout.CellTree;
-import dev.silt.core.change.Change;
-import dev.silt.spec.model.ColumnChoice;
-import dev.silt.scd.Entry;
-import dev.silt.apply.batch.Event;
-import dev.silt.spec.model.Format;
-import dev.silt.apply.layout.Image;
 import org.apache.spark.sql.catalyst.InternalRow;
-import dev.silt.apply.codec.KeyCodec;
-import dev.silt.apply.layout.Layout;
-import org.jspecify.annotations.Nullable;
-import dev.silt.core.change.Operation;
-import dev.silt.core.expression.Projection;
-import dev.silt.apply.batch.Role;
-import dev.silt.scd.Sequence;
-import dev.silt.core.change.SourceRecord;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
+
 /** Turns the changes of one shape into events in one layout of the table. It serves one thread. */
 final class EventMaker {
     private final ApplyChanges flow;
@@ -99,8 +100,9 @@ final class EventMaker {
         UnsafeRow old = keyOnly.apply(plan.selection().apply(oldRow));
         byte[] key = keys.of(old);
         if (key == null && movesKey && differsInPart(old, update.key())) {
-            throw new Unusable("it changes the key " + layout.definition().keys()
-                    + " of a row and gives only a part of the old one; use the source's own key, or on Postgres REPLICA IDENTITY FULL");
+            throw new Unusable(
+                    "it changes the key " + layout.definition().keys()
+                            + " of a row and gives only a part of the old one; use the source's own key, or on Postgres REPLICA IDENTITY FULL");
         }
         return key;
     }

@@ -1,8 +1,7 @@
 package dev.silt.apply.flow;
 
-import dev.silt.scd.Entry;
-import dev.silt.apply.layout.ChangeLog;
 import dev.silt.apply.codec.OrderedCodec;
+import dev.silt.apply.layout.ChangeLog;
 import dev.silt.apply.layout.Layout;
 import dev.silt.apply.layout.Offer;
 import dev.silt.core.change.Change;
@@ -13,6 +12,7 @@ import dev.silt.core.expression.SqlExpression;
 import dev.silt.core.schema.FieldNames;
 import dev.silt.core.schema.ValueKind;
 import dev.silt.core.schema.Widening;
+import dev.silt.scd.Entry;
 import dev.silt.spec.model.ApplyChanges;
 import dev.silt.spec.model.ColumnChoice;
 import dev.silt.spec.model.Problem;
@@ -163,7 +163,10 @@ final class FlowPlan {
             requireAmong(selection.schema(), flow.columns().inverted() ? "except_columns" : "columns", flow.columns());
             requireAmong(columns(), "ignore_null_updates", flow.ignoreNullUpdates());
             ColumnChoice tracked = table.history().tracked();
-            if (table.flows().stream().filter(other -> other.mode() != ApplyChanges.Mode.SEED).count() == 1) {
+            if (table.flows().stream()
+                            .filter(other -> other.mode() != ApplyChanges.Mode.SEED)
+                            .count()
+                    == 1) {
                 requireAmong(columns(), tracked.inverted() ? "track_history_except" : "track_history", tracked);
             }
         }
@@ -245,8 +248,7 @@ final class FlowPlan {
         named.addAll(flow.columns().inverted() ? List.of() : flow.columns().names());
         Sequencer sequencer = newSequencer();
         String sequenceType = isSeed ? null : appends ? ChangeLog.ORDER : sequencer.typeName();
-        return new Offer(
-                flow, shape, columns(), ColumnChoice.only(named), keys, sequenceType, sequencer.labelType());
+        return new Offer(flow, shape, columns(), ColumnChoice.only(named), keys, sequenceType, sequencer.labelType());
     }
 
     /** The selected columns that the source did not send again, of which none may decide what the event is. */
@@ -286,7 +288,8 @@ final class FlowPlan {
         }
         for (int column : readByWhere) {
             if (selected.isNullAt(column)
-                    && flow.ignoreNullUpdates().includes(selection.schema().fields()[column].name())) {
+                    && flow.ignoreNullUpdates()
+                            .includes(selection.schema().fields()[column].name())) {
                 throw new Unusable(
                         "`where` reads " + selection.schema().fields()[column].name()
                                 + ", which it leaves null to keep the stored value; list only the other columns in ignore_null_updates, or let `where` pass a null");

@@ -1,13 +1,8 @@
 package dev.silt.apply.flow;
 
-import dev.silt.spec.model.Format;
-import dev.silt.core.change.SourceRecord;
-import dev.silt.apply.batch.Milestone;
-import java.util.concurrent.TimeUnit;
-import java.util.Objects;
-
 import dev.silt.apply.batch.Batch;
 import dev.silt.apply.batch.Inbox;
+import dev.silt.apply.batch.Milestone;
 import dev.silt.apply.batch.Rejection;
 import dev.silt.apply.layout.Definition;
 import dev.silt.apply.layout.Evolution;
@@ -16,14 +11,18 @@ import dev.silt.core.change.Change;
 import dev.silt.core.change.ChangeSink;
 import dev.silt.core.change.Cursor;
 import dev.silt.core.change.RowShape;
+import dev.silt.core.change.SourceRecord;
 import dev.silt.core.change.Sweep;
 import dev.silt.core.change.UndecodableRow;
 import dev.silt.core.error.UserError;
 import dev.silt.core.expression.EvaluationError;
 import dev.silt.spec.model.ApplyChanges;
+import dev.silt.spec.model.Format;
 import dev.silt.spec.model.Table;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;

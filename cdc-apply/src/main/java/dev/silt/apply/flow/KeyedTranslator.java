@@ -1,20 +1,21 @@
 package dev.silt.apply.flow;
 
-import dev.silt.spec.model.ApplyChanges;
-import java.util.Arrays;
 import dev.silt.apply.batch.Batch;
-import dev.silt.apply.codec.ByteWriter;
-import dev.silt.core.change.Change;
-import dev.silt.scd.Entry;
 import dev.silt.apply.batch.Event;
-import dev.silt.apply.layout.Evolution;
-import dev.silt.core.change.Operation;
 import dev.silt.apply.batch.Role;
+import dev.silt.apply.codec.ByteWriter;
+import dev.silt.apply.layout.Evolution;
+import dev.silt.core.change.Change;
+import dev.silt.core.change.Operation;
 import dev.silt.core.change.RowShape;
-import dev.silt.scd.Sequence;
-import java.util.function.Supplier;
 import dev.silt.core.change.Sweep;
+import dev.silt.scd.Entry;
+import dev.silt.scd.Sequence;
+import dev.silt.spec.model.ApplyChanges;
 import dev.silt.spec.model.Table;
+import java.util.Arrays;
+import java.util.function.Supplier;
+
 /** Makes events of the changes of a flow that applies them by key, which a seed does too. */
 final class KeyedTranslator implements Translator {
     private final ApplyChanges flow;
@@ -39,7 +40,8 @@ final class KeyedTranslator implements Translator {
 
     @Override
     public void translate(Change change, Batch run) {
-        if (change.operation() == Operation.TRUNCATE && (isSeed || flow.sequenceBy().isEmpty())) {
+        if (change.operation() == Operation.TRUNCATE
+                && (isSeed || flow.sequenceBy().isEmpty())) {
             // It has no columns, and may come before any message that has.
             Sequence sequence = isSeed
                     ? Sequence.LOWEST
@@ -91,7 +93,9 @@ final class KeyedTranslator implements Translator {
                     "it ends a snapshot, and the keys that are gone can be told only under the source's log order; remove sequence_by, and rebuild the table with --full-refresh");
         }
         Sequence sequence = Sequencer.inLog(sweep.snapshot(), sweep.commitMicros(), labelled, scratch);
-        run.add(Event.ofEveryKey(Role.SWEEP, sequence, evolution.current(), flow, sweep.record()), sweep.commitMicros());
+        run.add(
+                Event.ofEveryKey(Role.SWEEP, sequence, evolution.current(), flow, sweep.record()),
+                sweep.commitMicros());
     }
 
     @Override

@@ -1,36 +1,38 @@
 package dev.silt.apply.flow;
 
-import dev.silt.spec.model.ApplyChanges;
-import dev.silt.apply.batch.Batch;
-import java.util.BitSet;
-import dev.silt.apply.codec.ByteWriter;
-import dev.silt.core.change.Change;
-import dev.silt.apply.layout.ChangeLog;
-import org.apache.spark.sql.types.DataTypes;
-import dev.silt.scd.Entry;
-import dev.silt.apply.batch.Event;
-import dev.silt.apply.layout.Evolution;
-import dev.silt.spec.model.Format;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import dev.silt.apply.layout.Image;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.JoinedRow;
-import dev.silt.apply.codec.KeyCodec;
-import dev.silt.apply.layout.Layout;
-import java.util.List;
-import dev.silt.core.change.LogPosition;
-import dev.silt.apply.layout.Offer;
-import dev.silt.core.change.Operation;
-import dev.silt.core.expression.Projection;
-import dev.silt.apply.batch.Role;
-import dev.silt.core.change.RowShape;
-import dev.silt.scd.Sequence;
-import org.apache.spark.sql.types.StructType;
-import dev.silt.core.change.Sweep;
-import dev.silt.spec.model.Table;
-import org.apache.spark.unsafe.types.UTF8String;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import static java.util.Objects.requireNonNull;
+
+import dev.silt.apply.batch.Batch;
+import dev.silt.apply.batch.Event;
+import dev.silt.apply.batch.Role;
+import dev.silt.apply.codec.ByteWriter;
+import dev.silt.apply.codec.KeyCodec;
+import dev.silt.apply.layout.ChangeLog;
+import dev.silt.apply.layout.Evolution;
+import dev.silt.apply.layout.Image;
+import dev.silt.apply.layout.Layout;
+import dev.silt.apply.layout.Offer;
+import dev.silt.core.change.Change;
+import dev.silt.core.change.LogPosition;
+import dev.silt.core.change.Operation;
+import dev.silt.core.change.RowShape;
+import dev.silt.core.change.Sweep;
+import dev.silt.core.expression.Projection;
+import dev.silt.scd.Entry;
+import dev.silt.scd.Sequence;
+import dev.silt.spec.model.ApplyChanges;
+import dev.silt.spec.model.Format;
+import dev.silt.spec.model.Table;
+import java.util.BitSet;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+
 /** Makes a row of each change of a flow in append mode. Its key is its position, so a replay adds nothing. */
 final class LogTranslator implements Translator {
     private static final UTF8String SNAPSHOT = UTF8String.fromString("snapshot");
@@ -81,7 +83,8 @@ final class LogTranslator implements Translator {
         UTF8String word = deletes ? DELETE : change.snapshot() ? SNAPSHOT : change.inserted() ? INSERT : UPSERT;
         InternalRow own = own(word, change.commitMicros(), position);
         if (!(deletes ? bound.plan.mayAdmit(selected) : bound.plan.admits(selected))) {
-            return new Event(keyOf(own), Entry.delete(sequence), operation, Role.DROPPED, bound.layout, flow, change.record());
+            return new Event(
+                    keyOf(own), Entry.delete(sequence), operation, Role.DROPPED, bound.layout, flow, change.record());
         }
         if (!bound.rows.cellsOf(unchanged).isEmpty()) {
             throw new Unusable(
@@ -104,7 +107,8 @@ final class LogTranslator implements Translator {
         }
         Layout layout = evolution.current();
         InternalRow own = own(TRUNCATE, change.commitMicros(), position);
-        UnsafeRow row = Projection.converting(ChangeLog.COLUMNS, layout.columns()).apply(own);
+        UnsafeRow row =
+                Projection.converting(ChangeLog.COLUMNS, layout.columns()).apply(own);
         return event(own, row, sequence, Operation.TRUNCATE, layout, change);
     }
 

@@ -1,9 +1,10 @@
 package dev.silt.apply.flow;
 
 import dev.silt.core.change.LogPosition;
-import org.jspecify.annotations.Nullable;
 import dev.silt.core.change.SourceRecord;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
 /** Gives each change of a flow its {@code _position}: text of fixed widths, which sorts as the changes do. */
 final class Positions {
     private static final int EPOCH_DIGITS = 13;

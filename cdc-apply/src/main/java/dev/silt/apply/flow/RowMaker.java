@@ -1,20 +1,21 @@
 package dev.silt.apply.flow;
 
-import java.util.Arrays;
-import java.util.BitSet;
-import dev.silt.spec.model.ColumnChoice;
-import dev.silt.scd.Entry;
-import dev.silt.core.schema.FieldNames;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
 import dev.silt.apply.layout.Layout;
-import java.util.List;
 import dev.silt.core.expression.Projection;
 import dev.silt.core.expression.SqlExpression;
+import dev.silt.core.schema.FieldNames;
+import dev.silt.scd.Entry;
+import dev.silt.spec.model.ColumnChoice;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+
 /** Builds the rows of one layout of the table from a flow's selected columns. It serves one thread. */
 final class RowMaker {
     private final Layout layout;
@@ -47,7 +48,9 @@ final class RowMaker {
     /** Gives these columns of the table, and null in the others. */
     Projection only(BitSet ordinals) {
         return Projection.of(IntStream.range(0, values.size())
-                .mapToObj(i -> ordinals.get(i) ? values.get(i) : SqlExpression.nullOf(values.get(i).type()))
+                .mapToObj(i -> ordinals.get(i)
+                        ? values.get(i)
+                        : SqlExpression.nullOf(values.get(i).type()))
                 .toList());
     }
 

@@ -1,10 +1,11 @@
 package dev.silt.apply.flow;
 
-import dev.silt.spec.model.ApplyChanges;
 import dev.silt.apply.layout.Layout;
 import dev.silt.core.change.RowShape;
-import dev.silt.spec.model.Table;
 import dev.silt.core.error.UserError;
+import dev.silt.spec.model.ApplyChanges;
+import dev.silt.spec.model.Table;
+
 /** What a seed needs to know of its table, and can learn only from the table's other flows. */
 final class Seeds {
     private Seeds() {}

@@ -1,6 +1,5 @@
 package dev.silt.apply.flow;
 
-import org.jspecify.annotations.Nullable;
 import dev.silt.apply.codec.ByteWriter;
 import dev.silt.apply.codec.OrderedCodec;
 import dev.silt.apply.layout.Definition;
@@ -18,6 +17,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** Gives each change its sequence: from {@code sequence_by}, or else from its place in the source's log. */
 final class Sequencer {

@@ -4,6 +4,7 @@ import dev.silt.apply.batch.Batch;
 import dev.silt.core.change.Change;
 import dev.silt.core.change.RowShape;
 import dev.silt.core.change.Sweep;
+
 /**
  * Turns what one flow's source says into events. It serves one thread. Its methods throw {@link Unusable}, {@link
  * EvaluationError} or {@link UndecodableRow} for a bad record, and have then added nothing to the run.

@@ -1,14 +1,15 @@
 package dev.silt.apply.layout;
 
+import dev.silt.core.error.UserError;
 import dev.silt.spec.model.ApplyChanges;
 import dev.silt.spec.model.ColumnChoice;
-import org.apache.spark.sql.types.DataTypes;
+import dev.silt.spec.model.Table;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import dev.silt.spec.model.Table;
-import dev.silt.core.error.UserError;
+
 /** The columns that end each row of a table in append mode, which is the log of its source's changes. */
 public final class ChangeLog {
     public static final List<String> KEYS = List.of("_position");

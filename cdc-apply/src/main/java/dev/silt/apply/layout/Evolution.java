@@ -82,7 +82,8 @@ public final class Evolution {
         if (!offer.columns().equals(offered.get(offer.flow().name()))) {
             new WholeColumns(offer, before).check();
         }
-        FlowMemory earlier = Optional.ofNullable(definition.flows().get(offer.flow().name()))
+        FlowMemory earlier = Optional.ofNullable(
+                        definition.flows().get(offer.flow().name()))
                 .filter(memory -> !memory.firstColumns().isEmpty())
                 .orElse(null);
         List<String> first = earlier == null ? List.of(offer.source().schema().fieldNames()) : earlier.firstColumns();

@@ -1,12 +1,12 @@
 package dev.silt.apply.layout;
 
-import org.jspecify.annotations.Nullable;
 import dev.silt.core.change.RowShape;
 import dev.silt.spec.model.ApplyChanges;
 import dev.silt.spec.model.ColumnChoice;
 import java.util.List;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a flow would put into its table.

@@ -1,7 +1,7 @@
 package dev.silt.apply.store;
 
-import java.util.function.LongSupplier;
 import dev.silt.table.log.CommitConflict;
+import java.util.function.LongSupplier;
 
 /** Repeats work whose commit lost a race. */
 public final class Conflicts {

@@ -1,6 +1,5 @@
 package dev.silt.apply.store;
 
-import java.util.Arrays;
 import dev.silt.apply.codec.Bookkeeping;
 import dev.silt.apply.codec.ByteReader;
 import dev.silt.apply.codec.ByteWriter;
@@ -16,6 +15,7 @@ import dev.silt.scd.Sequence;
 import dev.silt.table.keyed.IndexedRow;
 import dev.silt.table.keyed.RowIndex;
 import dev.silt.table.keyed.RowIndexer;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,16 +1,16 @@
 package dev.silt.apply.store;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.silt.apply.batch.Batch;
+import dev.silt.apply.batch.Milestone;
+import dev.silt.scd.Sequence;
 import dev.silt.spec.model.ApplyChanges;
+import dev.silt.spec.model.Table;
 import java.util.HexFormat;
 import java.util.List;
-import dev.silt.apply.batch.Milestone;
-import org.jspecify.annotations.Nullable;
-import dev.silt.scd.Sequence;
 import java.util.Set;
-import dev.silt.spec.model.Table;
 import java.util.TreeSet;
-import com.fasterxml.jackson.annotation.JsonInclude;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a table stands with its snapshots and seeds. Its fields are part of the storage format.
@@ -20,7 +20,8 @@ import com.fasterxml.jackson.annotation.JsonInclude;
  * @param truncatedAt the label, in hexadecimal, of the first truncate without a position that came before a seed's end
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
-public record Loading(int snapshots, List<String> seeded, @Nullable String truncatedAt) {
+public record Loading(
+        int snapshots, List<String> seeded, @Nullable String truncatedAt) {
     public static final Loading NONE = new Loading(0, List.of(), null);
 
     public Loading after(Batch batch, Table table) {
@@ -34,7 +35,10 @@ public record Loading(int snapshots, List<String> seeded, @Nullable String trunc
                 case SEEDED -> ended.add(milestone.flow());
             }
         }
-        return new Loading(begun, List.copyOf(ended), truncatedAt == null && awaitsSeed(table) ? firstTruncate(batch) : truncatedAt);
+        return new Loading(
+                begun,
+                List.copyOf(ended),
+                truncatedAt == null && awaitsSeed(table) ? firstTruncate(batch) : truncatedAt);
     }
 
     private static @Nullable String firstTruncate(Batch batch) {

@@ -24,7 +24,12 @@ import org.jspecify.annotations.Nullable;
  * @param loading null while the table has had neither a snapshot nor a seed
  */
 public record Progress(
-        long generation, long version, Map<String, List<Cursor>> flows, Horizon deletes, Horizon events, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Loading loading) {
+        long generation,
+        long version,
+        Map<String, List<Cursor>> flows,
+        Horizon deletes,
+        Horizon events,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Loading loading) {
     public static final String DOMAIN = "silt.progress";
 
     /**

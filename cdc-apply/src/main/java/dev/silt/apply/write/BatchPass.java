@@ -1,22 +1,23 @@
 package dev.silt.apply.write;
 
-import java.util.ArrayList;
+import dev.silt.apply.ChangeCounts;
+import dev.silt.apply.Outcome;
 import dev.silt.apply.batch.Arrivals;
 import dev.silt.apply.batch.Batch;
-import dev.silt.apply.ChangeCounts;
 import dev.silt.apply.batch.Event;
-import dev.silt.apply.layout.Image;
 import dev.silt.apply.batch.KeyGroups;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.silt.core.change.Operation;
-import dev.silt.apply.Outcome;
 import dev.silt.apply.batch.Rejection;
 import dev.silt.apply.batch.Role;
+import dev.silt.apply.layout.Image;
+import dev.silt.apply.store.Timelines;
+import dev.silt.core.change.Operation;
 import dev.silt.scd.Sequence;
 import dev.silt.scd.Timeline;
-import dev.silt.apply.store.Timelines;
 import dev.silt.scd.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Applies the events of a batch, key by key, and counts what became of them. */
 final class BatchPass implements Timelines.Visitor {
     private static final String TOO_LATE =
@@ -106,7 +107,8 @@ final class BatchPass implements Timelines.Visitor {
     }
 
     private void count(Event event, Verdict verdict) {
-        boolean filtered = event.entry().isDelete() && (event.operation() == Operation.UPSERT || event.role() == Role.DROPPED);
+        boolean filtered =
+                event.entry().isDelete() && (event.operation() == Operation.UPSERT || event.role() == Role.DROPPED);
         switch (verdict) {
             case APPLIED, WON_TIE -> count(event, filtered ? Outcome.FILTERED : Outcome.APPLIED);
             case STALE -> count(event, Outcome.STALE);

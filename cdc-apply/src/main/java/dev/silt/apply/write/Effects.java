@@ -1,16 +1,18 @@
 package dev.silt.apply.write;
 
-import java.util.Arrays;
-import java.util.BitSet;
-import dev.silt.apply.layout.CellTree;
-import dev.silt.scd.Entry;
+import static java.util.Objects.requireNonNull;
+
 import dev.silt.apply.batch.Event;
+import dev.silt.apply.layout.CellTree;
 import dev.silt.apply.layout.Image;
-import org.jspecify.annotations.Nullable;
+import dev.silt.scd.Entry;
 import dev.silt.scd.Sequence;
 import dev.silt.scd.Timeline;
 import dev.silt.scd.Verdict;
-import static java.util.Objects.requireNonNull;
+import java.util.Arrays;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
 /** What one event of a batch does to the timeline of a key. */
 final class Effects {
     private final Pass pass;

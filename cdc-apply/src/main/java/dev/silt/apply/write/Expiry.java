@@ -1,18 +1,18 @@
 package dev.silt.apply.write;
 
-import dev.silt.spec.model.Table;
-import dev.silt.apply.store.Loading;
 import static java.util.Objects.requireNonNull;
 
 import dev.silt.apply.codec.Bookkeeping;
 import dev.silt.apply.codec.KeyCodec;
 import dev.silt.apply.layout.Image;
 import dev.silt.apply.layout.Layout;
+import dev.silt.apply.store.Loading;
 import dev.silt.apply.store.Progress;
 import dev.silt.apply.store.Progress.Horizon;
 import dev.silt.scd.Entry;
 import dev.silt.scd.Sequence;
 import dev.silt.spec.model.History;
+import dev.silt.spec.model.Table;
 import dev.silt.table.log.Commit;
 import java.time.Clock;
 import java.time.Duration;

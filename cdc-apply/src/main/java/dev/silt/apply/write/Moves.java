@@ -1,20 +1,21 @@
 package dev.silt.apply.write;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.silt.apply.batch.Arrivals;
-import dev.silt.scd.Entry;
 import dev.silt.apply.batch.Event;
-import dev.silt.apply.layout.Image;
 import dev.silt.apply.batch.KeyGroups;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
 import dev.silt.apply.batch.PackedEvents;
 import dev.silt.apply.batch.Role;
+import dev.silt.apply.layout.Image;
+import dev.silt.scd.Entry;
 import dev.silt.scd.Timeline;
-import static java.util.Objects.requireNonNull;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the rows that the heirs of a batch leave. A batch is applied key by key, so the events of each key that is left

@@ -1,17 +1,17 @@
 package dev.silt.apply.write;
 
-import dev.silt.scd.Values;
-import dev.silt.scd.Timeline;
-import dev.silt.apply.store.Progress;
 import dev.silt.apply.layout.Image;
 import dev.silt.apply.layout.Layout;
 import dev.silt.apply.layout.RowValues;
 import dev.silt.apply.store.EntryCodec;
+import dev.silt.apply.store.Progress;
 import dev.silt.apply.store.Revisions;
 import dev.silt.apply.store.Timelines;
 import dev.silt.scd.Rules;
 import dev.silt.scd.Sequence;
+import dev.silt.scd.Timeline;
 import dev.silt.scd.Truncates;
+import dev.silt.scd.Values;
 import dev.silt.table.keyed.Edit;
 import dev.silt.table.keyed.KeyedTable;
 import java.util.List;

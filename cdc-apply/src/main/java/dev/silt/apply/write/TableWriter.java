@@ -1,14 +1,14 @@
 package dev.silt.apply.write;
 
-import dev.silt.apply.batch.Milestone;
-import dev.silt.apply.store.Loading;
-import dev.silt.apply.store.Progress;
 import dev.silt.apply.ChangeCounts;
 import dev.silt.apply.CommitReport;
 import dev.silt.apply.OpenMode;
 import dev.silt.apply.TableSummary;
 import dev.silt.apply.batch.Batch;
+import dev.silt.apply.batch.Milestone;
 import dev.silt.apply.layout.Evolution;
+import dev.silt.apply.store.Loading;
+import dev.silt.apply.store.Progress;
 import dev.silt.apply.store.Quarantine;
 import dev.silt.spec.model.ApplyChanges;
 import dev.silt.spec.model.Table;
@@ -85,9 +85,13 @@ public final class TableWriter implements AutoCloseable {
         try (Pass pass = table.newPass()) {
             Loading loading = table.progress().loaded();
             BatchPass events = new BatchPass(
-                    pass, new Relayout(table.codec()).apply(batch), loading.awaitsSeed(spec) ? loading.truncate() : null);
+                    pass,
+                    new Relayout(table.codec()).apply(batch),
+                    loading.awaitsSeed(spec) ? loading.truncate() : null);
             ChangeCounts counts = events.run();
-            counts.addSweeps(batch.milestones().stream().filter(milestone -> milestone.kind() == Milestone.Kind.SWEEP).count());
+            counts.addSweeps(batch.milestones().stream()
+                    .filter(milestone -> milestone.kind() == Milestone.Kind.SWEEP)
+                    .count());
             if (!events.rejections().isEmpty() || (quarantine == null && quarantines())) {
                 quarantine().keep(events.rejections());
             }
