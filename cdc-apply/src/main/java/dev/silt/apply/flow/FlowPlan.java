@@ -10,7 +10,6 @@ import dev.silt.core.change.RowShape;
 import dev.silt.core.expression.Condition;
 import dev.silt.core.expression.SqlExpression;
 import dev.silt.core.schema.FieldNames;
-import dev.silt.core.schema.ValueKind;
 import dev.silt.core.schema.Widening;
 import dev.silt.scd.Entry;
 import dev.silt.spec.model.ApplyChanges;
@@ -70,7 +69,7 @@ final class FlowPlan {
         } else {
             keyNames(stored.definition().keys()).forEach(this::addKey);
         }
-        checkColumns();
+        new ColumnChecks(table, flow, mistakes).check(selection.schema(), keptColumns());
     }
 
     /** A seed may have been exported with any message key, so for it the table's come first. */
@@ -146,39 +145,6 @@ final class FlowPlan {
 
     private boolean isKept(String column) {
         return flow.columns().includes(column) && !selection.isHidden(column);
-    }
-
-    private void checkColumns() {
-        for (StructField field : keptColumns().fields()) {
-            if (Layout.RESERVED.includes(field.name()) || (appends && ChangeLog.NAMES.includes(field.name()))) {
-                mistakes.add(
-                        "from",
-                        "the column name " + field.name()
-                                + " is reserved. Rename it in `renamed_columns`, or leave it out with `except_columns`.");
-            }
-            mistakes.attempt("select", () -> Widening.storable(field.dataType()).ifPresent(ValueKind::of));
-        }
-        // The source's own schema may still grow to have a name; a declared one cannot.
-        if (flow.source().schema() != null && !isSeed) {
-            requireAmong(selection.schema(), flow.columns().inverted() ? "except_columns" : "columns", flow.columns());
-            requireAmong(columns(), "ignore_null_updates", flow.ignoreNullUpdates());
-            ColumnChoice tracked = table.history().tracked();
-            if (table.flows().stream()
-                            .filter(other -> other.mode() != ApplyChanges.Mode.SEED)
-                            .count()
-                    == 1) {
-                requireAmong(columns(), tracked.inverted() ? "track_history_except" : "track_history", tracked);
-            }
-        }
-    }
-
-    private void requireAmong(StructType columns, String key, ColumnChoice choice) {
-        choice.names().stream()
-                .filter(name -> FieldNames.indexOf(columns, name) < 0)
-                .forEach(name -> mistakes.add(
-                        key,
-                        "there is no column " + name + ". Choose from: " + String.join(", ", columns.fieldNames())
-                                + "."));
     }
 
     List<Problem> problems() {
