@@ -68,19 +68,17 @@ public final class Servers {
 
     /** A server's programs and their temporary folder. The server is killed and the folder deleted when the JVM exits. */
     public static final class Local {
-        private final String account;
         private final Path folder;
         private @Nullable Process server;
 
-        /** Servers refuse to run as root, so root runs them under that account. */
-        public Local(String account) {
-            this.account = account;
+        /** Servers refuse to run as root, so root runs them as nobody. */
+        public Local(String name) {
             try {
-                folder = Files.createTempDirectory("silt-" + account);
+                folder = Files.createTempDirectory("silt-" + name);
                 if (ROOT) {
                     Files.setOwner(
                             folder,
-                            folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(account));
+                            folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
                 }
             } catch (IOException failure) {
                 throw new UncheckedIOException(failure);
@@ -122,7 +120,7 @@ public final class Servers {
 
         private Process spawn(String... command) {
             List<String> words = new ArrayList<>(
-                    ROOT ? List.of("setpriv", "--reuid", account, "--regid", account, "--clear-groups") : List.of());
+                    ROOT ? List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups") : List.of());
             words.addAll(List.of(command));
             try {
                 return new ProcessBuilder(words)

@@ -20,6 +20,16 @@ public interface Database extends AutoCloseable {
     /** The chosen tables as they are now. It is asked every few seconds, so it is a few queries for all tables. */
     List<SourceTable> tables() throws SQLException;
 
+    /** Whether a table went from one identity to the other with no row come or gone unseen. Safe from any thread. */
+    default boolean keepsRows(String earlier, String later) {
+        return earlier.equals(later);
+    }
+
+    /** The same for a column's encoding and its stored values. */
+    default boolean keepsValues(String earlier, String later) {
+        return earlier.equals(later);
+    }
+
     /**
      * Makes the log carry these tables, none of which has an obstacle, and no others that Silt put there.
      *

@@ -11,7 +11,6 @@ import java.util.List;
 import dev.silt.capture.database.LogMark;
 import dev.silt.capture.database.LogRecords;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.silt.capture.postgres.catalog.Obstacles;
 import java.util.Optional;
 import dev.silt.capture.postgres.catalog.Publication;
@@ -21,7 +20,8 @@ import java.sql.SQLException;
 import dev.silt.capture.postgres.session.Sessions;
 import java.util.Set;
 import dev.silt.capture.database.SourceTable;
-import dev.silt.capture.postgres.catalog.SourceTables;
+import dev.silt.capture.postgres.catalog.Encoding;
+import dev.silt.capture.postgres.catalog.Identity;
 import dev.silt.capture.postgres.session.Sql;
 import dev.silt.core.change.TableName;
 import dev.silt.core.error.UserError;
@@ -38,7 +38,6 @@ public final class PostgresDatabase implements Database {
     private final Sessions sessions;
     private final Slot slot;
     private final LogRecords records = new Commits();
-    private volatile @Nullable Sessions openingSnapshot;
 
     public PostgresDatabase(DatabaseSource source, Connector.BuiltIn address) {
         this.source = source;
@@ -60,8 +59,27 @@ public final class PostgresDatabase implements Database {
         Publication publication = Publication.read(connection, address.publication());
         Obstacles obstacles = obstacles();
         return Relations.chosen(connection, source.tables()).stream()
-                .map(table -> SourceTables.of(table, publication, obstacles))
+                .map(table -> new SourceTable(
+                        table.name(),
+                        table.logged().stream()
+                                .map(column -> new SourceTable.Column(
+                                        column.name(), Encoding.of(table, column).toString(), column.startsNull()))
+                                .toList(),
+                        table.key(),
+                        Identity.of(table, publication),
+                        obstacles.of(table, publication).orElse(null),
+                        Obstacles.warnings(table)))
                 .toList();
+    }
+
+    @Override
+    public boolean keepsRows(String earlier, String later) {
+        return Identity.keepsRows(earlier, later);
+    }
+
+    @Override
+    public boolean keepsValues(String earlier, String later) {
+        return Encoding.parse(later).keepsValuesOf(Encoding.parse(earlier));
     }
 
     @Override
@@ -100,17 +118,15 @@ public final class PostgresDatabase implements Database {
 
     @Override
     public Snapshot snapshot(List<SourceTable> tables) throws SQLException {
+        PostgresConnectorConfig config = new PostgresConnectorConfig(Configuration.from(connectorProperties()));
         Sessions own = sessions.others();
-        openingSnapshot = own;
         try {
-            Snapshot snapshot = new ExportedSnapshot(own, new PostgresConnectorConfig(Configuration.from(connectorProperties())));
+            Snapshot snapshot = OpenTransactions.await(sessions, () -> new ExportedSnapshot(own, config));
             mark();
             return snapshot;
         } catch (SQLException | RuntimeException failure) {
             own.close();
             throw failure;
-        } finally {
-            openingSnapshot = null;
         }
     }
 
@@ -136,13 +152,8 @@ public final class PostgresDatabase implements Database {
         return removed;
     }
 
-    /** From another thread, it also ends a wait of {@link #begin} or {@link #snapshot} for open transactions. */
     @Override
     public void close() {
-        Sessions opening = openingSnapshot;
-        if (opening != null) {
-            opening.close();
-        }
         sessions.close();
     }
 

@@ -13,8 +13,6 @@ import dev.silt.capture.postgres.session.Sql;
 import dev.silt.core.error.UserError;
 import dev.silt.spec.model.Connector;
 import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.Statement;
 
 /** The lasting replication slot, which keeps Silt's place in the log. */
 final class Slot {
@@ -67,17 +65,17 @@ final class Slot {
             throw taken();
         }
         drop();
-        try (Connection connection = sessions.open()) {
-            // From version 17 a standby can keep a copy of the slot, and so take over without a gap.
-            String failover = connection.getMetaData().getDatabaseMajorVersion() >= 17 ? ", failover => true" : "";
-            long start = Sql.lsn(Sql.text(
-                    connection, "SELECT lsn FROM pg_create_logical_replication_slot(?, 'pgoutput'" + failover + ")", address.slot()));
-            if (Sql.text(connection, "SHOW max_slot_wal_keep_size").equals("-1")) {
-                LOG.warn(
-                        "While Silt is stopped, {} keeps its log without limit. To bound that, run:"
-                                + " ALTER SYSTEM SET max_slot_wal_keep_size = '50GB'; SELECT pg_reload_conf();",
-                        address);
-            }
+        if (Sql.text(sessions.control(), "SHOW max_slot_wal_keep_size").equals("-1")) {
+            LOG.warn(
+                    "While Silt is stopped, {} keeps its log without limit. To bound that, run:"
+                            + " ALTER SYSTEM SET max_slot_wal_keep_size = '50GB'; SELECT pg_reload_conf();",
+                    address);
+        }
+        // From version 17 a standby can keep a copy of the slot, and so take over without a gap.
+        String create = "SELECT lsn FROM pg_create_logical_replication_slot(?, 'pgoutput'%s)"
+                .formatted(sessions.control().getMetaData().getDatabaseMajorVersion() >= 17 ? ", failover => true" : "");
+        try (Sessions own = sessions.others()) {
+            long start = Sql.lsn(OpenTransactions.await(sessions, () -> Sql.text(own.open(), create, address.slot())));
             return new Bookmark(system() + "/" + publicationOid(), Commits.offsetAfter(start));
         }
     }

@@ -46,7 +46,7 @@ final class DatabaseDriver implements Driver {
         this.databases = databases;
         this.database = database;
         catalog = new Catalog(parts.source(), database);
-        definitions = new Definitions(parts, feeds);
+        definitions = new Definitions(parts, feeds, database);
         reader = new LogReader(parts.place(), feeds, database.records());
         snapshotter = new Snapshotter(parts, definitions, reader);
     }

@@ -1,5 +1,6 @@
 package dev.silt.capture.run;
 
+import dev.silt.capture.database.Database;
 import dev.silt.capture.database.SourceTable;
 import dev.silt.capture.message.Masks;
 import dev.silt.capture.store.StateTopic;
@@ -26,10 +27,12 @@ final class Definitions {
 
     private final Parts parts;
     private final Feeds feeds;
+    private final Database database;
     private final Map<TableName, SourceTable> current = new HashMap<>();
     private final Set<TableName> obstructed = new HashSet<>();
 
-    Definitions(Parts parts, Feeds feeds) {
+    Definitions(Parts parts, Feeds feeds, Database database) {
+        this.database = database;
         this.parts = parts;
         this.feeds = feeds;
     }
@@ -107,7 +110,7 @@ final class Definitions {
         if (!next.masks().equals(last.masks())) {
             feed.dropHold();
             feed.need(TableRecord.Need::withGap);
-        } else if (!next.identity().equals(last.identity())
+        } else if (!database.keepsRows(last.identity(), next.identity())
                 || (parts.source().backfill() && changesValues(last, next))) {
             feed.need(TableRecord.Need::withBackfill);
         }
@@ -115,14 +118,14 @@ final class Definitions {
     }
 
     /** A table without a key is a log, in which another snapshot would repeat the rows. */
-    private static boolean changesValues(TableRecord.Definition last, TableRecord.Definition next) {
+    private boolean changesValues(TableRecord.Definition last, TableRecord.Definition next) {
         Map<String, String> encodings = last.columns().stream()
                 .collect(Collectors.toMap(SourceTable.Column::name, SourceTable.Column::encoding));
         boolean mayBeRenamed = !next.columnNames().containsAll(last.columnNames());
         return !next.key().isEmpty()
                 && next.columns().stream()
                         .anyMatch(column -> encodings.containsKey(column.name())
-                                ? !column.encoding().equals(encodings.get(column.name()))
+                                ? !database.keepsValues(encodings.get(column.name()), column.encoding())
                                 : !column.startsNull()
                                         || mayBeRenamed
                                         || last.formerColumns().contains(column.name()));

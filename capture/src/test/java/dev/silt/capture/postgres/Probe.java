@@ -87,6 +87,10 @@ final class Probe implements AutoCloseable {
     }
 
     void stream(Bookmark from) {
+        stream(from, database);
+    }
+
+    void stream(Bookmark from, PostgresDatabase reader) {
         stop();
         received.clear();
         ConnectorMemory memory = new ConnectorMemory() {
@@ -105,7 +109,7 @@ final class Probe implements AutoCloseable {
                 throw new AssertionError("Postgres has no schema history");
             }
         };
-        stream = new LogStream(database.connectorProperties(), getClass().getClassLoader(), memory, received::addAll);
+        stream = new LogStream(reader.connectorProperties(), getClass().getClassLoader(), memory, received::addAll);
     }
 
     /** The row changes and truncates since the last call, up to now. */
@@ -147,9 +151,9 @@ final class Probe implements AutoCloseable {
         if (stream != null) {
             stream.close();
             stream = null;
-            Awaitility.await().atMost(Duration.ofMinutes(1)).until(() ->
-                    query("SELECT 1 FROM pg_replication_slots WHERE active AND database = current_database()").isEmpty());
         }
+        Awaitility.await().pollDelay(Duration.ZERO).atMost(Duration.ofMinutes(1)).until(() ->
+                query("SELECT 1 FROM pg_replication_slots WHERE active AND database = current_database()").isEmpty());
     }
 
     @Override

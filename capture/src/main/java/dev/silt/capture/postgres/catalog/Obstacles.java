@@ -3,6 +3,7 @@ package dev.silt.capture.postgres.catalog;
 import com.google.errorprone.annotations.FormatMethod;
 import java.util.ArrayList;
 import java.util.stream.Collectors;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -99,11 +100,13 @@ public final class Obstacles {
         }
         identity(table, heap, fixes);
         if (heap.identityIndex()
-                .filter(index -> table.key().isEmpty() || !index.columns().containsAll(table.key()))
+                .filter(index -> table.key().isEmpty()
+                        || !index.columns().containsAll(table.key())
+                        || !Collections.disjoint(index.columns(), table.generated()))
                 .isPresent()) {
             String problem = table.key().isEmpty()
                     ? " logs only a part of an old row, and the table has no key that the log carries"
-                    : " has a replica identity that lacks a part of the key (" + String.join(", ", table.key()) + ")";
+                    : " has a replica identity other than the key that the log carries (" + String.join(", ", table.key()) + ")";
             fixes.add(subject(table, heap) + problem, "%s", identityFix(table, heap));
         }
     }

@@ -3,7 +3,6 @@ package dev.silt.capture.postgres.catalog;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import dev.silt.core.change.TableName;
 /**
@@ -31,7 +30,7 @@ public record Relation(
      * A column.
      *
      * @param version the transaction that last altered it
-     * @param labels of its enum type, by their oids
+     * @param spellings what its type's text is made of: an enum's labels, or a composite's fields
      */
     public record Attribute(
             int number,
@@ -42,7 +41,7 @@ public record Relation(
             boolean generated,
             boolean startsNull,
             long version,
-            Map<String, String> labels) {}
+            List<String> spellings) {}
 
     /** Its columns are in the order of the table's. */
     public record Index(
@@ -52,7 +51,7 @@ public record Relation(
      * A table that has rows of its own.
      *
      * @param replicaIdentity d for the primary key, i for an index, f for the full row, n for nothing
-     * @param attached whether it was a table of its own before it became a partition
+     * @param attachedWithRows whether it has rows, and was a table of its own before it became a partition
      */
     public record Heap(
             long oid,
@@ -61,7 +60,7 @@ public record Relation(
             long file,
             boolean logged,
             boolean remote,
-            boolean attached,
+            boolean attachedWithRows,
             char replicaIdentity,
             List<Index> indexes) {
 

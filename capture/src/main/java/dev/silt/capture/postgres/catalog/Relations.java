@@ -8,7 +8,7 @@ import dev.silt.spec.model.TableChoice;
 import dev.silt.core.change.TableName;
 import java.sql.Connection;
 
-/** Reads tables from the catalog. It calls no function that locks them, so it neither waits nor makes others wait. */
+/** Reads tables from the catalog, without waiting for their locks. */
 public final class Relations {
     private static final String NAMES = """
             SELECT class.oid, nspname AS schema, relname AS table, class.oid IN (
@@ -26,7 +26,10 @@ public final class Relations {
                 WHERE attrelid = indrelid AND attnum = ANY ((indkey::int2[])[0:indnkeyatts - 1])) parts
               WHERE indrelid = class.oid AND indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL) index)""";
 
-    /** ATTACH PARTITION rewrites the catalog row of each column, which CREATE TABLE wrote along with that of ctid. */
+    /**
+     * A partition was attached if the catalog row of each column has been rewritten since CREATE TABLE wrote it along with
+     * that of ctid. Its size takes a lock, so one that is locked is taken to have rows.
+     */
     private static final String HEAPS = """
             WITH RECURSIVE tree(member) AS (
               SELECT root.oid UNION ALL
@@ -34,10 +37,12 @@ public final class Relations {
             SELECT coalesce(json_agg(heap ORDER BY oid), '[]') AS heaps, array_agg(oid) AS heap_oids FROM (
               SELECT class.oid, nspname AS schema, relname AS table, relfilenode AS file, relpersistence = 'p' AS logged,
                 relkind = 'f' AS remote, relreplident AS replica_identity, %s AS indexes,
-                relispartition AND NOT EXISTS (
+                CASE WHEN NOT relispartition OR EXISTS (
                   SELECT FROM pg_attribute own JOIN pg_attribute system USING (attrelid)
                   WHERE attrelid = class.oid AND own.attnum > 0 AND system.attname = 'ctid'
-                    AND own.xmin = system.xmin AND own.cmin = system.cmin) AS attached
+                    AND own.xmin = system.xmin AND own.cmin = system.cmin) THEN false
+                  WHEN relpages > 0 OR class.oid IN (SELECT relation FROM pg_locks WHERE mode = 'AccessExclusiveLock') THEN true
+                  ELSE pg_relation_size(class.oid) > 0 END AS attached_with_rows
               FROM pg_class class JOIN pg_namespace namespace ON namespace.oid = relnamespace
               WHERE class.oid = ANY (ARRAY(SELECT member FROM tree)) AND relkind <> 'p') heap""".formatted(INDEXES);
 
@@ -48,8 +53,9 @@ public final class Relations {
                 NOT (atthasdef OR attnotnull OR typdefaultbin IS NOT NULL OR EXISTS (
                   SELECT FROM pg_attribute stored
                   WHERE stored.attrelid = ANY (heap_oids) AND stored.attname = own.attname AND stored.atthasmissing)) AS starts_null,
-                (SELECT coalesce(json_object_agg(oid, enumlabel), '{}') FROM pg_enum
-                  WHERE enumtypid IN (atttypid, typelem, typbasetype)) AS labels
+                ARRAY(SELECT oid || ' ' || enumlabel FROM pg_enum WHERE enumtypid IN (atttypid, typelem, typbasetype)
+                  UNION SELECT array_agg(attnum ORDER BY attnum)::text FROM pg_attribute
+                  WHERE attrelid = typrelid AND NOT attisdropped HAVING count(*) > 0 ORDER BY 1) AS spellings
               FROM pg_attribute own JOIN pg_type type ON type.oid = atttypid
               WHERE attrelid = root.oid AND attnum > 0 AND NOT attisdropped) attribute)""";
 
@@ -58,10 +64,11 @@ public final class Relations {
               (SELECT %s FROM (SELECT root.oid) class) AS indexes, heaps,
               has_schema_privilege(relnamespace, 'USAGE') AS reachable, has_table_privilege(root.oid, 'SELECT') AS readable,
               pg_has_role(relowner, 'USAGE') AS owned, row_security_active(root.oid) AS filtered
-            FROM pg_class root JOIN pg_namespace namespace ON namespace.oid = relnamespace, LATERAL (%s) storage
-            """.formatted(ATTRIBUTES, INDEXES, HEAPS);
+            FROM pg_class root JOIN pg_namespace namespace ON namespace.oid = relnamespace, LATERAL (%%s) storage
+            """.formatted(ATTRIBUTES, INDEXES);
 
-    private static final String BY_OID = DETAILS + "WHERE root.oid = ANY (?::bigint[]::oid[]) ORDER BY nspname, relname";
+    private static final String WHOLE = DETAILS.formatted(HEAPS);
+    private static final String OUTLINE = DETAILS.formatted("SELECT '[]'::json AS heaps, '{}'::oid[] AS heap_oids");
 
     private record Name(long oid, String schema, String table, boolean ofExtension) {}
 
@@ -79,15 +86,16 @@ public final class Relations {
                 })
                 .mapToLong(Name::oid)
                 .toArray();
-        return Sql.rows(connection, Relation.class, BY_OID, oids);
+        return Sql.rows(connection, Relation.class, WHOLE + "WHERE root.oid = ANY (?::bigint[]::oid[]) ORDER BY 2, 3", oids);
     }
 
-    public static Optional<Relation> find(Connection connection, long oid) throws SQLException {
-        return Sql.row(connection, Relation.class, BY_OID, new long[] {oid});
+    /** Without its heaps, of which there may be thousands. */
+    public static Optional<Relation> outline(Connection connection, long oid) throws SQLException {
+        return Sql.row(connection, Relation.class, OUTLINE + "WHERE root.oid = ?::bigint::oid", oid);
     }
 
     public static Optional<Relation> find(Connection connection, TableName name) throws SQLException {
-        String query = DETAILS + "WHERE nspname = ? AND relname = ? AND relkind IN ('r', 'p')";
+        String query = WHOLE + "WHERE nspname = ? AND relname = ? AND relkind IN ('r', 'p')";
         return Sql.row(connection, Relation.class, query, name.schema(), name.table());
     }
 }

@@ -27,6 +27,7 @@ public final class Sessions implements AutoCloseable {
     private final Map<String, String> driverProperties;
     private final Set<Connection> open = ConcurrentHashMap.newKeySet();
     private @Nullable Connection control;
+    private volatile boolean closed;
 
     public Sessions(Connector.BuiltIn address, Map<String, String> driverProperties) {
         this.address = address;
@@ -86,6 +87,9 @@ public final class Sessions implements AutoCloseable {
             }
         }
         open.add(connection);
+        if (closed) {
+            close();
+        }
         SessionSettings.fix(connection);
         return connection;
     }
@@ -107,6 +111,7 @@ public final class Sessions implements AutoCloseable {
 
     @Override
     public void close() {
+        closed = true;
         for (Connection connection : open) {
             open.remove(connection);
             try {

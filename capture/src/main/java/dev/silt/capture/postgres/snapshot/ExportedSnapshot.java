@@ -55,7 +55,6 @@ public final class ExportedSnapshot implements Snapshot {
     private final View view;
     private final int moneyScale;
     private @Nullable Connection reader;
-    private volatile boolean closed;
 
     private record View(String name, String transactions, long micros) {}
 
@@ -92,9 +91,6 @@ public final class ExportedSnapshot implements Snapshot {
 
     @Override
     public TableRows read(SourceTable table) throws SQLException {
-        if (closed) {
-            throw new SQLException("The snapshot is closed");
-        }
         if (reader == null || reader.isClosed()) {
             reader = sessions.open();
             SessionSettings.limitLockWaits(reader);
@@ -167,7 +163,6 @@ public final class ExportedSnapshot implements Snapshot {
 
     @Override
     public void close() {
-        closed = true;
         sessions.close();
     }
 }

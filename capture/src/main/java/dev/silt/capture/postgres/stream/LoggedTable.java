@@ -97,11 +97,21 @@ final class LoggedTable {
     }
 
     private static final class Unvalidated extends Struct {
+        private final Thread connector = Thread.currentThread();
+
         Unvalidated(Schema schema) {
             super(schema);
         }
 
         @Override
         public void validate() {}
+
+        /** Debezium's queue weighs a record on the connector's thread, and casts each value to its field's type. */
+        @Override
+        public @Nullable Object getWithoutDefault(String name) {
+            Object value = super.getWithoutDefault(name);
+            boolean misfits = value instanceof String && schema().field(name).schema().type() != Schema.Type.STRING;
+            return misfits && Thread.currentThread().equals(connector) ? null : value;
+        }
     }
 }

@@ -132,7 +132,7 @@ final class RowDecoder extends PgOutputMessageDecoder {
         int oid = message.getInt();
         TableName name = new TableName(string(message), string(message));
         byte replicaIdentity = message.get();
-        Optional<Relation> today = Relations.find(catalog.connection(), Integer.toUnsignedLong(oid));
+        Optional<Relation> today = Relations.outline(catalog.connection(), Integer.toUnsignedLong(oid));
         Map<String, Integer> dimensions = new HashMap<>();
         today.ifPresent(table -> table.attributes().forEach(column -> dimensions.put(column.name(), column.dimensions())));
         Map<String, ColumnType> columns = new LinkedHashMap<>();

@@ -1,18 +1,15 @@
 package dev.silt.capture.postgres.stream;
 
 import java.sql.SQLException;
-import dev.silt.capture.postgres.session.Sql;
 import io.debezium.connector.postgresql.PostgresConnector;
 import io.debezium.connector.postgresql.PostgresConnectorConfig;
 import io.debezium.connector.postgresql.PostgresConnectorTask;
 import io.debezium.connector.postgresql.PostgresSchema;
-import io.debezium.connector.postgresql.PostgresTaskContext;
 import io.debezium.connector.postgresql.connection.MessageDecoderContext;
 import io.debezium.connector.postgresql.connection.PostgresConnection;
 import io.debezium.connector.postgresql.connection.ReplicationConnection;
 import io.debezium.jdbc.JdbcConnection;
 import org.apache.commons.lang3.reflect.FieldUtils;
-import org.apache.kafka.connect.errors.ConnectException;
 
 /**
  * Debezium's connector, with rows read by {@link RowDecoder}. Debezium's own decoder parses a value before any custom
@@ -32,10 +29,6 @@ public final class TextConnector extends PostgresConnector {
         @Override
         protected ReplicationConnection buildReplicationConnection(
                 PostgresConnection catalog, PostgresSchema unused, PostgresConnectorConfig config) throws SQLException {
-            if (Sql.texts(catalog.connection(), "SELECT 1 FROM pg_replication_slots WHERE slot_name = ?", config.slotName()).isEmpty()) {
-                // Debezium would make a new one, and stream on beyond the gap.
-                throw new ConnectException("The replication slot " + config.slotName() + " is gone");
-            }
             CurrentTable schema = new CurrentTable(config, catalog);
             ReplicationConnection stream = super.buildReplicationConnection(catalog, schema, config);
             RowDecoder decoder = new RowDecoder(new MessageDecoderContext(config, schema), catalog, (JdbcConnection) stream);

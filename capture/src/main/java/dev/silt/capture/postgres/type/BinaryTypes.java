@@ -5,13 +5,19 @@ import java.util.HexFormat;
 import io.debezium.data.geometry.Geometry;
 import java.nio.ByteOrder;
 import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
 
 /** The types that Postgres prints in hex. */
 final class BinaryTypes {
     static final ColumnType BYTEA =
             new ColumnType(Schema.OPTIONAL_BYTES_SCHEMA, (text, from, to) -> hex(text, from + "\\x".length(), to));
 
-    private static final Schema GEOMETRY_SCHEMA = Geometry.builder().optional().build();
+    private static final Schema GEOMETRY_SCHEMA = SchemaBuilder.struct()
+            .name(Geometry.LOGICAL_NAME)
+            .field(Geometry.WKB_FIELD, Schema.BYTES_SCHEMA)
+            .field(Geometry.SRID_FIELD, Schema.OPTIONAL_INT32_SCHEMA)
+            .optional()
+            .build();
     private static final int HAS_SRID = 0x2000_0000;
 
     /** PostGIS's geometry and geography, as extended well-known binary. */

@@ -5,7 +5,7 @@ import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Schema;
 
 /** Integers, floats, numeric and money. */
-final class NumberTypes {
+public final class NumberTypes {
     static final ColumnType SMALLINT =
             new ColumnType(Schema.OPTIONAL_INT16_SCHEMA, (text, from, to) -> (short) digits(text, from, to));
     static final ColumnType INTEGER =
@@ -22,13 +22,22 @@ final class NumberTypes {
 
     private NumberTypes() {}
 
+    /** How many decimals a numeric has, or a negative number if it is rounded before the point. */
+    public static int declaredScale(int modifier) {
+        // After a header of 4: the precision in the high half, and the scale in the low 11 bits, with a sign.
+        return (modifier - 4) << 21 >> 21;
+    }
+
+    public static boolean isDecimal(int modifier) {
+        return !numeric(modifier).equals(ColumnType.TEXT);
+    }
+
     /** Text, unless Delta has a decimal for all its numbers. */
     static ColumnType numeric(int modifier) {
         if (modifier < 0) {
             return ColumnType.TEXT;
         }
-        // After a header of 4: the precision in the high half, and the scale in the low 11 bits, with a sign.
-        int declaredScale = (modifier - 4) << 21 >> 21;
+        int declaredScale = declaredScale(modifier);
         int scale = Math.max(declaredScale, 0);
         int precision = Math.max(((modifier - 4) >> 16) - Math.min(declaredScale, 0), scale);
         if (precision > WIDEST_DECIMAL) {

@@ -1,0 +1,164 @@
+package dev.silt.capture.postgres;
+
+import java.util.stream.IntStream;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.sql.SQLException;
+import dev.silt.capture.database.SourceTable;
+import dev.silt.capture.postgres.session.Sql;
+import java.util.stream.Stream;
+import dev.silt.core.change.TableName;
+import org.junit.jupiter.api.Test;
+import dev.silt.core.error.UserError;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.sql.Connection;
+
+class CatalogTests {
+    private static final String PUBLISHED = "SELECT tablename FROM pg_publication_tables";
+
+    /** Runs the SQL that the error gives. */
+    private static void obey(Probe probe, UserError error) throws SQLException {
+        probe.execute(error.getMessage().replaceFirst("(?s).*?[Rr]un: ", "").replaceFirst("; or .*", ""));
+    }
+
+    private static String newUser(Probe probe) throws SQLException {
+        String user = probe.address.database() + "_User";
+        probe.execute("CREATE ROLE " + Sql.quote(user) + " LOGIN PASSWORD 'hush'");
+        return user;
+    }
+
+    @Test
+    void eachObstacleComesWithTheSqlThatRemovesIt() throws SQLException {
+        try (Probe probe = new Probe(
+                "CREATE TABLE keyless (n int)",
+                "CREATE TABLE nothing (id int PRIMARY KEY)", "ALTER TABLE nothing REPLICA IDENTITY NOTHING",
+                "CREATE TABLE unique_only (id int NOT NULL UNIQUE)",
+                "CREATE TABLE deferred (id int PRIMARY KEY DEFERRABLE)",
+                "CREATE TABLE outside (id int PRIMARY KEY, code int NOT NULL CONSTRAINT by_code UNIQUE)",
+                "ALTER TABLE outside REPLICA IDENTITY USING INDEX by_code",
+                "CREATE TABLE computed (n int, id int GENERATED ALWAYS AS (n + 1) STORED PRIMARY KEY)",
+                "CREATE UNLOGGED TABLE fleeting (id int PRIMARY KEY)",
+                "CREATE TABLE twins (id int PRIMARY KEY, \"ID\" int)",
+                "CREATE TABLE split (id int) PARTITION BY LIST (id)", "CREATE TABLE split_1 PARTITION OF split (PRIMARY KEY (id)) DEFAULT",
+                "CREATE TABLE full_computed (id int PRIMARY KEY, n int GENERATED ALWAYS AS (id) STORED)",
+                "ALTER TABLE full_computed REPLICA IDENTITY FULL")) {
+            boolean before18 = probe.query("SELECT current_setting('server_version_num')::int < 180000").contains("t");
+            List<SourceTable> tables = probe.database.tables();
+            for (SourceTable table : tables) {
+                assertThat(table.obstacle() == null).as("%s", table).isEqualTo(before18 && table.name().table().equals("full_computed"));
+                if (table.obstacle() != null) {
+                    assertThat(probe.database.publish(List.of(table))).containsKey(table.name());
+                    assertThat(probe.query(PUBLISHED)).isEmpty();
+                    obey(probe, table.obstacle());
+                }
+            }
+            assertThat(probe.publish()).isEmpty();
+            assertThat(probe.query(PUBLISHED)).hasSameSizeAs(tables);
+            for (SourceTable table : tables) {
+                probe.execute("DELETE FROM " + Sql.quote(table.name()));
+            }
+            assertThat(probe.table("deferred").keyColumns()).isEmpty();
+            assertThat(probe.table("deferred").warnings()).singleElement().asString().contains("deferrable");
+        }
+    }
+
+    @Test
+    void aUserWithoutRightsIsToldEachGrant() throws SQLException {
+        try (Probe probe = new Probe("CREATE SCHEMA shop", "CREATE TABLE shop.t (id int PRIMARY KEY)", "ALTER TABLE shop.t ENABLE ROW LEVEL SECURITY");
+                PostgresDatabase limited = probe.as(newUser(probe), "hush")) {
+            List<UserError> problems = limited.check();
+            assertThat(problems).hasSize(2);
+            for (UserError problem : problems) {
+                obey(probe, problem);
+            }
+            assertThat(limited.check()).isEmpty();
+            UserError obstacle = limited.tables().get(0).obstacle();
+            assertThat(obstacle).hasMessageContainingAll("GRANT USAGE", "GRANT SELECT", "BYPASSRLS", "OWNER TO");
+            obey(probe, obstacle);
+            assertThat(limited.publish(limited.tables())).isEmpty();
+            assertThat(limited.gapAt(limited.begin())).isEmpty();
+            assertThat(limited.teardown()).hasSize(2);
+            assertThat(limited.teardown()).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ALL TABLES", "TABLE t"})
+    void aPublicationOfSomebodyElseIsUsedAndLeftAlone(String contents) throws SQLException {
+        try (Probe probe = new Probe("CREATE TABLE t (id int PRIMARY KEY)", "INSERT INTO t VALUES (1)")) {
+            String user = newUser(probe);
+            probe.execute("CREATE PUBLICATION " + probe.address.publication() + " FOR " + contents + " WITH (publish = 'insert')",
+                    "ALTER ROLE %1$s REPLICATION; GRANT SELECT ON t TO %1$s".formatted(Sql.quote(user)));
+            try (PostgresDatabase reader = probe.as(user, "hush")) {
+                probe.execute(reader.check().get(0).getMessage().replaceAll(".*Run: |;.*", ""));
+                assertThat(reader.check()).isEmpty();
+                assertThat(reader.publish(reader.tables())).isEmpty();
+                probe.stream(reader.begin(), reader);
+                probe.execute("DELETE FROM t");
+                assertThat(probe.changes(reader.mark())).hasSize(1);
+                try (var snapshot = reader.snapshot(reader.tables())) {
+                    assertThat(probe.rows(snapshot, reader.tables().get(0))).isEmpty();
+                }
+            }
+            probe.stop();
+            probe.database.publish(List.of());
+            assertThat(probe.database.teardown()).singleElement().asString().contains("slot");
+            assertThat(probe.query(PUBLISHED)).containsExactly("t");
+        }
+    }
+
+    @Test
+    void aLockedTableIsRefusedAloneAndOneThatLosesItsKeyIsTakenOut() throws SQLException {
+        try (Probe probe = new Probe("CREATE TABLE busy (id int PRIMARY KEY)", "CREATE TABLE t (id int PRIMARY KEY)");
+                Connection holder = probe.connect()) {
+            Sql.execute(holder, "BEGIN; LOCK busy");
+            assertThat(probe.publish()).containsOnlyKeys(new TableName("public", "busy"));
+            Sql.execute(holder, "COMMIT; ALTER TABLE t DROP CONSTRAINT t_pkey");
+            assertThat(probe.publish()).isEmpty();
+            assertThat(probe.query(PUBLISHED)).containsExactly("busy");
+            probe.execute("UPDATE t SET id = 1");
+        }
+    }
+
+    @Test
+    void tellsWhichStatementsChangeRowsWithoutEvents() throws SQLException {
+        try (Probe probe = new Probe("CREATE TABLE t (id int PRIMARY KEY) PARTITION BY LIST (id)")) {
+            List<String> harmless = List.of(
+                    "CREATE TABLE p1 PARTITION OF t FOR VALUES IN (1); INSERT INTO t VALUES (1)",
+                    "CREATE TABLE p2 (LIKE t); ALTER TABLE t ATTACH PARTITION p2 FOR VALUES IN (2)", "INSERT INTO t VALUES (2)", "ANALYZE t");
+            List<String> harmful = List.of(
+                    "CREATE TABLE p3 (LIKE t); INSERT INTO p3 VALUES (3); ALTER TABLE t ATTACH PARTITION p3 DEFAULT",
+                    "TRUNCATE p1", "ALTER TABLE t DETACH PARTITION p2", "DROP TABLE p3",
+                    "ALTER PUBLICATION " + probe.address.publication() + " DROP TABLE t", "DROP TABLE t; CREATE TABLE t (id int PRIMARY KEY)");
+            for (String statement : Stream.concat(harmless.stream(), harmful.stream()).toList()) {
+                String before = probe.table("t").identity();
+                probe.execute(statement);
+                probe.publish();
+                assertThat(probe.database.keepsRows(before, probe.table("t").identity())).as(statement).isEqualTo(harmless.contains(statement));
+            }
+        }
+    }
+
+    @Test
+    void tellsWhichStatementsChangeValuesWithoutEvents() throws SQLException {
+        try (Probe probe = new Probe("CREATE TYPE mood AS ENUM ('a')", "CREATE TYPE pair AS (x int)",
+                "CREATE TABLE t (id int PRIMARY KEY, i int, n numeric(5, 1), v varchar(3), at timestamp(3), m mood, p pair)")) {
+            String alter = "ALTER TABLE t ALTER ";
+            List<String> harmless = List.of(alter + "i TYPE bigint", alter + "n TYPE numeric(9, 3)", alter + "n TYPE numeric(12, 3)", alter + "v TYPE varchar(9)",
+                    alter + "v TYPE text", alter + "at TYPE timestamp", alter + "i SET DEFAULT 1", "VACUUM FULL t", "ALTER TYPE mood ADD VALUE 'b'");
+            List<String> harmful = List.of(alter + "i TYPE bigint USING i * 100", alter + "i TYPE int", alter + "n TYPE numeric(12, 1)", alter + "n TYPE numeric",
+                    alter + "at TYPE timestamp(0)", alter + "at TYPE timestamptz", "ALTER TYPE mood RENAME VALUE 'a' TO 'c'",
+                    "ALTER TYPE pair ADD ATTRIBUTE y int", "ALTER TABLE t DROP p, ADD p pair");
+            for (String statement : Stream.concat(harmless.stream(), harmful.stream()).toList()) {
+                List<SourceTable.Column> before = probe.table("t").columns();
+                probe.execute(statement);
+                List<SourceTable.Column> after = probe.table("t").columns();
+                assertThat(IntStream.range(0, before.size()).allMatch(index -> probe.database.keepsValues(before.get(index).encoding(), after.get(index).encoding())))
+                        .as(statement).isEqualTo(harmless.contains(statement));
+            }
+            probe.execute("ALTER TABLE t ADD plain int, ADD filled int DEFAULT 1", alter + "filled DROP DEFAULT");
+            assertThat(probe.table("t").columns().stream().skip(7).map(SourceTable.Column::startsNull)).containsExactly(true, false);
+        }
+    }
+}
