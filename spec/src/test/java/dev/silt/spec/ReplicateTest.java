@@ -140,7 +140,6 @@ class ReplicateTest extends PipelineFiles {
             db: {tables: {t: {mode: append, scd_type: 2}}}                | does not go with 'mode: append'
             db: {defaults: {keys: a, columns: b}, tables: {a: {}, b: {}}} | leaves out the key
             db: {defaults: {properties: {silt.source: x}}}                | Silt keeps itself
-            db: {}, events: {defaults: {seed: rows}}                      | needs 'keys'
             db: {}, events: {defaults: {seed: events}}                    | the changes themselves
             """)
     void refusesAMistakeOnce(String replicate, String expected) {

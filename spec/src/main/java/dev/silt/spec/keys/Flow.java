@@ -56,7 +56,7 @@ record Flow(String name, Block block) {
     /** A seed is a flow of its own, after the main one. */
     List<ApplyChanges> lower(KafkaSource source, ApplyChanges.Mode mode, Sources sources) {
         check();
-        requireOfPlainRows(source, List.of(KEYS, SEQUENCE_BY));
+        requireOfPlainRows(source);
         StartFrom start =
                 block.find(START_FROM).orElse(block.has(SEED) ? new StartFrom.Earliest() : new StartFrom.Beginning());
         return Stream.concat(
@@ -68,8 +68,6 @@ record Flow(String name, Block block) {
     private ApplyChanges seedFlow(KafkaSource seed, KafkaSource main) {
         if (seed.name().equals(main.name())) {
             block.refuse(SEED, "is the source of the changes themselves. Name the one that holds the export.");
-        } else if (main.format().carriesChanges()) {
-            requireOfPlainRows(seed, List.of(KEYS));
         }
         TableName table = main.table();
         // A seed that has lost rows is refused, unless the file asks for what is left in so many words.
@@ -137,8 +135,8 @@ record Flow(String name, Block block) {
         return settings;
     }
 
-    private void requireOfPlainRows(KafkaSource source, List<Option<?>> options) {
-        options.stream()
+    private void requireOfPlainRows(KafkaSource source) {
+Stream.of(KEYS, SEQUENCE_BY)
                 .filter(option -> !source.format().carriesChanges() && !block.has(option))
                 .forEach(option -> block.refuse("needs '" + option.key() + "', because the plain rows of '"
                         + source.name() + "' have no key or order of their own."));
