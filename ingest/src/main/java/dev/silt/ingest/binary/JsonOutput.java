@@ -3,6 +3,9 @@ package dev.silt.ingest.binary;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.silt.ingest.json.JsonInput;
 import dev.silt.ingest.json.Utf8;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Base64;
@@ -13,8 +16,10 @@ import java.util.Base64;
  */
 public final class JsonOutput {
     public static final int MAX_BYTES = 64 << 20;
-    public static final byte[] NULL = ascii("null");
+    public static final byte[] NULL = "null".getBytes(StandardCharsets.UTF_8);
 
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+    private static final long ONES = 0x0101010101010101L;
     private static final int KEPT_BYTES = 1 << 20;
     private static final int LONGEST_NUMBER = 24;
     private static final int LONGEST_ESCAPE = 6;
@@ -80,7 +85,11 @@ public final class JsonOutput {
     }
 
     public void raw(String ascii) {
-        raw(ascii(ascii));
+        reserve(ascii.length());
+        for (int index = 0; index < ascii.length(); index++) {
+            buffer[size + index] = (byte) ascii.charAt(index);
+        }
+        size += ascii.length();
     }
 
     public void raw(byte[] json) {
@@ -125,7 +134,7 @@ public final class JsonOutput {
         raw('"');
         int plainFrom = from;
         int seen = 0;
-        for (int index = from; index < to; index++) {
+        for (int index = endOfPlainWords(utf8, from, to); index < to; index++) {
             byte next = utf8[index];
             seen |= next;
             if ((next & 0xE0) == 0 || next == '"' || next == '\\') {
@@ -146,6 +155,20 @@ public final class JsonOutput {
         byte[] json = Arrays.copyOfRange(buffer, earlierSize, size);
         size = earlierSize;
         text(json, 0, json.length);
+    }
+
+    /** Passes over eight bytes at a time for as long as they are ASCII that needs no escape. */
+    private static int endOfPlainWords(byte[] utf8, int from, int to) {
+        int index = from;
+        for (; index <= to - Long.BYTES; index += Long.BYTES) {
+            long word = (long) WORDS.get(utf8, index);
+            // Each subtraction sets a byte's high bit where it is a control character, a quote or a backslash.
+            long special = (word - ONES * ' ') | ((word ^ (ONES * '"')) - ONES) | ((word ^ (ONES * '\\')) - ONES);
+            if (((word | special) & (ONES << 7)) != 0) {
+                break;
+            }
+        }
+        return index;
     }
 
     private void fraction(String text, boolean finite) {
@@ -181,9 +204,5 @@ public final class JsonOutput {
             throw new Malformed("the values take more than " + MAX_BYTES + " bytes as JSON, which is the limit");
         }
         buffer = Arrays.copyOf(buffer, Math.min(MAX_BYTES, Math.max(needed, 2 * buffer.length)));
-    }
-
-    private static byte[] ascii(String text) {
-        return text.getBytes(StandardCharsets.ISO_8859_1);
     }
 }

@@ -33,6 +33,9 @@ public final class SchemaCache<T> {
     private static final class Miss {
         Future<?> fetch = CompletableFuture.completedFuture(null);
         volatile @Nullable RegistryFault fault;
+        /** Outlasts an outage, so that a key reads the same each time. */
+        volatile boolean absent;
+
         volatile long retryAt = System.nanoTime();
         long pause = FIRST_PAUSE.toNanos();
     }
@@ -74,9 +77,10 @@ public final class SchemaCache<T> {
         if (schema != null) {
             return schema;
         }
-        RegistryFault fault = ask(id).fault;
+        Miss miss = ask(id);
+        RegistryFault fault = miss.fault;
         schema = found.get(id);
-        if (schema != null || (mayBeAbsent && fault != null && fault.absent())) {
+        if (schema != null || (mayBeAbsent && miss.absent)) {
             return schema;
         }
         String need = "The message at " + record.place() + " waits for " + id + ". ";
@@ -110,6 +114,7 @@ public final class SchemaCache<T> {
         try {
             found.put(id, compiler.apply(client.fetch(id)));
         } catch (RegistryFault fault) {
+            miss.absent = miss.absent || fault.absent();
             miss.fault = fault;
             miss.retryAt = System.nanoTime() + miss.pause;
             miss.pause = Math.min(2 * miss.pause, LONGEST_PAUSE.toNanos());

@@ -23,8 +23,8 @@ public record RandomValues(Random random) {
     }
 
     public String text() {
-        int[] characters = random.ints(random.nextInt(12), 0, CHARACTERS.length)
-                .map(place -> CHARACTERS[place])
+        int[] characters = random.ints(random.nextInt(30), 0, CHARACTERS.length)
+                .map(place -> random.nextInt(6) == 0 ? CHARACTERS[place] : 'a' + place)
                 .toArray();
         return new String(characters, 0, characters.length);
     }

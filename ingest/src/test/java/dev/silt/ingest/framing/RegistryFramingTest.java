@@ -120,6 +120,19 @@ class RegistryFramingTest {
     }
 
     @Test
+    void flattenedRowsAreChanges() {
+        AvroWriter flat = AvroWriter.of(registry, "['null'," + record("Flat", "id 'long'", "__deleted 'string'") + "]");
+        Stream.of("false", "true")
+                .map(deleted -> flat.message("{'Flat':{'id':7,'__deleted':'" + deleted + "'}}"))
+                .forEach(value -> topic.keyed(keys.message("{'id':7}"), value));
+
+        RecordingSink sink = topic.deliver();
+
+        assertThat(sink.changes()).map(Change::operation).containsExactly(Operation.UPSERT, Operation.DELETE);
+        assertThat(sink.rows()).containsOnly("{id=7}");
+    }
+
+    @Test
     void aPlaceholderKeepsTheStoredValue() {
         topic.add(envelopes.message(
                 "{'before':null,'after':{'Row':{'id':7,'text':{'string':'__debezium_unavailable_value'}}},'op':'u'}"));
