@@ -1,6 +1,7 @@
 package dev.silt.ingest.dialect;
 
 import dev.silt.core.change.SourceRecord;
+import dev.silt.ingest.json.BadMessage;
 import dev.silt.ingest.json.JsonObject;
 import dev.silt.ingest.json.Member;
 import dev.silt.ingest.json.MessageKeys;
@@ -67,7 +68,7 @@ final class Maxwell implements Dialect {
     }
 
     /** Of {@code {"database": "d", "table": "t", "pk.id": 1}} or {@code ["d", "t", [{"id": 1}]]}. */
-    private List<String> keyNames(byte @Nullable [] key) throws IOException {
+    private List<String> keyNames(byte @Nullable [] key) {
         List<String> names = new ArrayList<>();
         if (keys.objectOf(key) != null) {
             for (String name : keys.names()) {
@@ -76,11 +77,21 @@ final class Maxwell implements Dialect {
                 }
             }
         } else if (key != null && key.length > 0 && key[0] == '[') {
+            return arrayKeyNames(key);
+        }
+        return names;
+    }
+
+    private static List<String> arrayKeyNames(byte[] key) {
+        try {
             List<Member> parts = Member.of("key", key).elements();
+            List<String> names = new ArrayList<>();
             for (Member column : parts.size() == ARRAY_KEY_PARTS ? parts.get(2).elements() : List.<Member>of()) {
                 new JsonObject(column.value()).members().forEach(member -> names.add(member.name()));
             }
+            return names;
+        } catch (IOException | BadMessage notMaxwells) {
+            return List.of();
         }
-        return names;
     }
 }

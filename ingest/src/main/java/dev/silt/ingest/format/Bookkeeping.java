@@ -44,7 +44,7 @@ final class Bookkeeping {
         }
 
         /** Empty when there is no such field. */
-        String inFields(@Nullable JsonObject row) throws IOException {
+        private String inFields(@Nullable JsonObject row) throws IOException {
             for (int index = 0; row != null && index < names.size(); index++) {
                 Member field = row.get(names.get(index));
                 if (field != null) {

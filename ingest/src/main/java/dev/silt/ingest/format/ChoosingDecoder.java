@@ -92,7 +92,7 @@ final class ChoosingDecoder implements RunDecoder {
             return Decoded.NOTICE;
         }
         Owner owner = memory.topicOwner();
-        TableName table = named == null && owner == Owner.NOBODY_YET ? TableNames.ofTopic(record.topic()) : named;
+        TableName table = named == null && owner == Owner.NOBODY_YET ? tableOfTopic(record.topic()) : named;
         if (table == null ? owner == Owner.THIS_FLOW : takes(table)) {
             return chosen.decode(record);
         }
@@ -107,6 +107,12 @@ final class ChoosingDecoder implements RunDecoder {
                                 record,
                                 "the tombstone follows no delete, and nothing tells for certain which table it is of;"
                                         + " have deletes sent as rows, or give each table a topic named after it"));
+    }
+
+    private @Nullable TableName tableOfTopic(String topic) {
+        TableName spelled = TableNames.ofTopic(topic);
+        TableName only = source.table();
+        return spelled == null && only != null && TableNames.isNamedAfter(topic, only) ? only : spelled;
     }
 
     private boolean takes(@Nullable TableName table) {

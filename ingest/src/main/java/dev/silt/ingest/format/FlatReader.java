@@ -62,13 +62,14 @@ final class FlatReader {
             return null;
         }
         String op = OP.in(fields, record);
-        boolean marked =
-                !op.isEmpty() || fields.members().stream().anyMatch(field -> Bookkeeping.isField(field.name()));
+        boolean marked = !op.isEmpty()
+                || !TABLE.in(null, record).isEmpty()
+                || fields.members().stream().anyMatch(field -> Bookkeeping.isField(field.name()));
         if (!marked && (mayHideItsOperation(fields) || !(hasValueSchema(value) || repeatsItsKey(record, fields)))) {
             return null;
         }
         Action action = op.isEmpty() ? Action.UPDATE : EnvelopeReader.actionOf("__op", op);
-        if (DELETED.inFields(fields).equals("true")) {
+        if (DELETED.in(fields, record).equals("true")) {
             action = Action.DELETE;
         } else if ((op.isEmpty() || action == Action.INSERT)
                 && SourceBlock.meansSnapshot(SNAPSHOT.in(fields, record))) {
@@ -94,7 +95,7 @@ final class FlatReader {
         source.put("ts_us", COMMIT_MICROS.in(fields, record));
         source.put("ts_ms", COMMIT_MILLIS.in(fields, record));
         SourcePosition position = null;
-        if (fields.has("__deleted") && !OP.in(fields, record).isEmpty()) {
+        if (!DELETED.in(fields, record).isEmpty() && !OP.in(fields, record).isEmpty()) {
             for (Map.Entry<String, Fact> fact : POSITION.entrySet()) {
                 source.put(fact.getKey(), fact.getValue().in(fields, record));
             }

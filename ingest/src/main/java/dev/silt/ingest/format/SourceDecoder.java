@@ -3,6 +3,7 @@ package dev.silt.ingest.format;
 import dev.silt.core.change.RowShape;
 import dev.silt.core.change.SourceRecord;
 import dev.silt.core.change.TableName;
+import dev.silt.spec.model.Format;
 import dev.silt.spec.model.KafkaSource;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,6 +24,7 @@ public final class SourceDecoder implements RunDecoder {
     private final KafkaSource source;
     private final Layouts layouts;
     private final MessageDecoder messages;
+    private final EncodedColumns encodedColumns;
     private final Set<String> announcedOrders = new HashSet<>();
 
     public SourceDecoder(KafkaSource source) {
@@ -33,6 +35,7 @@ public final class SourceDecoder implements RunDecoder {
         this.source = source;
         this.messages = MessageDecoder.of(source, definedKeys);
         this.layouts = messages.layouts;
+        this.encodedColumns = new EncodedColumns(source);
     }
 
     @Override
@@ -54,7 +57,8 @@ public final class SourceDecoder implements RunDecoder {
     @Override
     public List<Decoded> decode(List<SourceRecord> run, Supplier<Stream<SourceRecord>> inHand) {
         boolean firstRows = !messages.sawRow();
-        int growths = layouts.growths();
+        int growthsBefore = layouts.growths();
+        int growths = growthsBefore;
         List<Decoded> decoded = decodeEach(run);
         while (growths != layouts.growths()) {
             growths = layouts.growths();
@@ -66,6 +70,9 @@ public final class SourceDecoder implements RunDecoder {
             if (firstRows || decoded.get(index) instanceof Decoded.Rejected) {
                 decoded.set(index, messages.decode(run.get(index)));
             }
+        }
+        if (growths != growthsBefore && source.format() == Format.DEBEZIUM_JSON) {
+            encodedColumns.warnOfNew(decoded, layouts.of(null).rows().schema());
         }
         layouts.markDelivered();
         announceOrder(decoded);

@@ -37,6 +37,7 @@ final class Discovery implements RunDecoder {
     private final Findings findings;
     private final Consumer<FoundTable> found;
     private final Set<TableName> told = new HashSet<>();
+    private final Map<TableName, Boolean> included = new HashMap<>();
 
     /** Where the flow of a table that is new to a topic can begin, by partition. */
     private final Map<TableName, Map<String, Long>> beginnings = new HashMap<>();
@@ -134,7 +135,18 @@ final class Discovery implements RunDecoder {
         for (int index = 0; index < run.size(); index++) {
             SourceRecord record = run.get(index);
             Subject subject = subjects.get(index);
-            decoded.add((sink, memory) -> meet(record, subject, partition));
+            TableName table = subject.changed();
+            // The key is read here, since only now can the run wait for its schema.
+            FoundTable first = table != null && subject.kind() != Subject.Kind.TRUNCATE && isWanted(table)
+                    ? new FoundTable(table, router.keyNames(record))
+                    : null;
+            decoded.add((sink, memory) -> {
+                meet(record, subject, partition);
+                if (first != null && !told.contains(first.name())) {
+                    findings.tables().add(first);
+                    tell(first);
+                }
+            });
         }
         return decoded;
     }
@@ -160,13 +172,10 @@ final class Discovery implements RunDecoder {
             noteBeginnings(topic, table);
             news = true;
         }
-        if (subject.kind() != Subject.Kind.TRUNCATE
-                && !told.contains(table)
-                && source.tables().includes(table)) {
-            FoundTable next = new FoundTable(table, router.keyNames(record));
-            findings.tables().add(next);
-            tell(next);
-        }
+    }
+
+    private boolean isWanted(TableName table) {
+        return !told.contains(table) && included.computeIfAbsent(table, source.tables()::includes);
     }
 
     /** Where a partition's start was never read, the table's flow must find that out for itself. */

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.silt.core.change.Change;
 import dev.silt.core.change.RowShape;
+import dev.silt.core.change.SourceRecord;
 import dev.silt.ingest.RecordingSink;
 import dev.silt.ingest.value.Inference;
 import dev.silt.spec.model.Format;
 import dev.silt.spec.model.KafkaSource;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -135,5 +137,20 @@ class InferredSchemaTest {
 
     private static String typeOfLast(RecordingSink sink) {
         return sink.knownShape().orElseThrow().schema().catalogString();
+    }
+
+    @Test
+    void aColumnThatLooksLikeDebeziumsBase64DecimalsIsNamedOnce() {
+        KafkaSource source = new KafkaSource("s", List.of("t"), null, Format.DEBEZIUM_JSON, null);
+        List<SourceRecord> run = Stream.of("Af4=", "AQID")
+                .map("{\"op\":\"c\",\"after\":{\"price\":\"%s\",\"name\":\"Anna\"}}"::formatted)
+                .map(json -> new SourceRecord("t", 0, 0, 0, null, json.getBytes(StandardCharsets.UTF_8)))
+                .toList();
+        List<Decoded> decoded = new SourceDecoder(source).decode(run, run::stream);
+        StructType inferred = StructType.fromDDL("price STRING, name STRING");
+        EncodedColumns columns = new EncodedColumns(source);
+
+        assertThat(columns.warnOfNew(decoded, inferred)).containsExactly("price");
+        assertThat(columns.warnOfNew(decoded, inferred)).isEmpty();
     }
 }

@@ -1,9 +1,12 @@
 package dev.silt.ingest.format;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.silt.core.change.Change;
 import dev.silt.core.change.SourceRecord;
 import dev.silt.ingest.RecordingSink;
+import dev.silt.ingest.json.Fields;
 import dev.silt.ingest.order.FlowMemory;
 import dev.silt.ingest.order.PartitionMemory;
 import dev.silt.spec.model.Format;
@@ -49,6 +52,31 @@ final class Partition {
 
     static String wrapped(String fields, String payload) {
         return "{'schema':{'type':'struct','fields':[" + fields + "]},'payload':" + payload + "}";
+    }
+
+    /** Each change in words: its operation and row, the columns that it keeps, and the row that it moves. */
+    static List<String> told(RecordingSink sink) {
+        return sink.changes().stream()
+                .map(change -> (change.snapshot()
+                                ? "snapshot"
+                                : change.inserted()
+                                        ? "insert"
+                                        : Fields.fold(change.operation().name()))
+                        + " " + RecordingSink.valuesOf(change)
+                        + (change.unchanged() == null ? "" : " keeps " + change.unchanged())
+                        + (change.movesKey()
+                                ? " from "
+                                        + RecordingSink.valuesOf(
+                                                requireNonNull(change.oldRow()).get())
+                                : ""))
+                .toList();
+    }
+
+    static List<String> orders(RecordingSink sink) {
+        return sink.changes().stream()
+                .map(Change::position)
+                .map(position -> position == null ? "arrival" : position.major() + "." + position.minor())
+                .toList();
     }
 
     Partition add(String... values) {
