@@ -1,10 +1,12 @@
 package dev.silt.service.cli;
 
-import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** What the formats of other producers leave in a table. In their JSON, a single quote stands for a double one. */
 class ChangeFormatsTest extends Workspace {
     private final StringBuilder sources = new StringBuilder();

@@ -54,9 +54,9 @@ class SamplesTest extends Workspace {
     @Test
     void eachFeedGivesItsRecordedState() throws IOException {
         sample("flink", "id", lines("flink-connector-kafka/debezium-data-schema-exclude.txt"));
-                expect("flink", PRODUCT, STATE_A);
+        expect("flink", PRODUCT, STATE_A);
         otherProducers();
-sample("seatunnel", "id", lines("seatunnel/debezium_data.txt"));
+        sample("seatunnel", "id", lines("seatunnel/debezium_data.txt"));
         expect("seatunnel", "id", "1", "2", "3");
         sample("log", "id", lines("risingwave/debezium_log.1"));
         expect(
@@ -73,11 +73,12 @@ sample("seatunnel", "id", lines("seatunnel/debezium_data.txt"));
         singleDocuments();
         define(sources.toString() + tables);
 
-        assertThat(silt("run", "--once").exits(1).err()).contains("Failed: mixed, age_becomes_text, contradicts_its_schema\n");
+        assertThat(silt("run", "--once").exits(1).err())
+                .contains("Failed: mixed, age_becomes_text, contradicts_its_schema\n");
         assertThat(rows(String.join(" UNION ALL ", queries))).containsExactlyInAnyOrderElementsOf(expected);
     }
 
-        private void otherProducers() throws IOException {
+    private void otherProducers() throws IOException {
         sample("canal", "canal-json", "", lines("flink-connector-kafka/canal-data.txt"));
         expect("canal", PRODUCT, STATE_B);
         sample("maxwell", "maxwell-json", "id", lines("flink-connector-kafka/maxwell-data.txt"));
@@ -119,7 +120,7 @@ sample("seatunnel", "id", lines("seatunnel/debezium_data.txt"));
         }
         sample("dms_null", "dms-json", "id", lines(DMS + "4.txt"));
         expect("dms_null", "id, weight", "103|null", "104|0.75");
-sample("widened", "id", numbered("schema/schemaevolution", 4));
+        sample("widened", "id", numbered("schema/schemaevolution", 4));
         expect("widened", "id, age, typeof(age)", "101|null|bigint", "103|18|bigint", "104|24|bigint", "105|24|bigint");
         sample("age_becomes_text", "id", numbered("schema/schemaevolution", 5));
         sample("all_types", "pt, _id", numbered("schema/alltype", 1));
@@ -140,9 +141,15 @@ sample("widened", "id", numbered("schema/schemaevolution", 4));
         expect("keyed_order", "order_number, order_date", "10004|2016-02-21");
         sample("keyed_delete", "", keyed("delete"));
         expect("keyed_delete", "id");
-        sample("flat_array", "name", List.of(document(ICEBERG + "with-array.json").toString()));
+        sample(
+                "flat_array",
+                "name",
+                List.of(document(ICEBERG + "with-array.json").toString()));
         expect("flat_array", "name, array_join(pay_by_quarter, ' ')", "Bill|10000 10001 10002 10003");
-        sample("flat_geometry", "id", List.of(document(ICEBERG + "with-schema_geom.json").toString()));
+        sample(
+                "flat_geometry",
+                "id",
+                List.of(document(ICEBERG + "with-schema_geom.json").toString()));
         expect("flat_geometry", "id, g.wkb, g.srid, h", "1|AQEAAAAAAAAAAADwPwAAAAAAAPA/|123|null");
     }
 
