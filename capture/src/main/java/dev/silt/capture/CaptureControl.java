@@ -1,5 +1,7 @@
 package dev.silt.capture;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.silt.capture.database.Database;
 import dev.silt.capture.run.Outages;
 import dev.silt.capture.store.CaptureTopics;
@@ -7,6 +9,7 @@ import dev.silt.capture.store.Checkpoint;
 import dev.silt.capture.store.Outbox;
 import dev.silt.capture.store.StateTopic;
 import dev.silt.capture.store.TableRecord;
+import dev.silt.core.change.LogPosition;
 import dev.silt.core.change.TableName;
 import dev.silt.core.error.UserError;
 import dev.silt.ingest.kafka.KafkaCluster;
@@ -18,10 +21,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
@@ -110,11 +111,16 @@ public final class CaptureControl implements AutoCloseable {
                 });
     }
 
-    /** The tables whose topics have every change so far, and that await no snapshot. */
-    public Map<TableName, CapturedTable> settledTables() {
+    /** A table whose topic has every change since this snapshot, and that awaits no other. */
+    public record Settled(CapturedTable table, LogPosition snapshot) {}
+
+    public Optional<Settled> settled(TableName name) {
         return tables().stream()
-                .filter(table -> table.need() == TableRecord.Need.NONE)
-                .collect(Collectors.toMap(TableRecord::name, table -> CapturedTable.of(source, table)));
+                .filter(table -> table.name().equals(name) && table.need() == TableRecord.Need.NONE)
+                .findFirst()
+                .map(table -> new Settled(
+                        CapturedTable.of(source, table),
+                        requireNonNull(table.snapshot()).order().position()));
     }
 
     /** Removes what capture made in the database and in Kafka, and names each thing. */

@@ -166,14 +166,14 @@ final class TableFeed {
     void beginSnapshotAt(long offset, boolean sweeps, Order order) {
         TableRecord.Begun last = record.snapshot();
         update(record.with(new TableRecord.Begun(
-                offset, sweeps, last == null || last.firstAttempt() == null ? order : last.firstAttempt())));
+                order, offset, sweeps, last == null || last.firstAttempt() == null ? order : last.firstAttempt())));
     }
 
     void endSnapshot(Order order, TableRecord.Need need) {
         TableRecord.Begun begun = requireNonNull(record.snapshot());
         send(Envelopes.end(order, begun.sweeps() ? Objects.requireNonNullElse(begun.firstAttempt(), order) : null));
         dropHold();
-        update(record.with(new TableRecord.Begun(begun.offset(), begun.sweeps(), null))
+        update(record.with(new TableRecord.Begun(begun.order(), begun.offset(), begun.sweeps(), null))
                 .with(need));
         TableName name = record.name();
         parts.outbox().afterCommit(() -> parts.reports().needsNoSnapshot(name));

@@ -80,7 +80,10 @@ public record TableRecord(
      * @param firstAttempt while it has not ended: its own order, or that of the first interrupted one before it
      */
     public record Begun(
-            long offset, boolean sweeps, @Nullable Order firstAttempt) {}
+            Order order,
+            long offset,
+            boolean sweeps,
+            @Nullable Order firstAttempt) {}
 
     public TableRecord with(Need changed) {
         return new TableRecord(name, topic, topicId, changed, definition, snapshot);

@@ -41,6 +41,7 @@ final class Selection {
 
     private final List<Step> steps = new ArrayList<>();
     private final Set<String> random = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    private final Set<String> ofMessage = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private final boolean hasMetadata;
     private final Map<String, String> renamed = new HashMap<>();
     private StructType schema;
@@ -67,6 +68,9 @@ final class Selection {
         selected.forEach((name, expression) -> {
             if (!expression.isDeterministic()) {
                 random.add(name);
+            }
+            if (hasMetadata && expression.references().get(FieldNames.indexOf(schema, METADATA))) {
+                ofMessage.add(name);
             }
         });
         if (!selected.isEmpty()) {
@@ -129,6 +133,12 @@ final class Selection {
     boolean isRepeatable(SqlExpression expression) {
         return expression.isDeterministic()
                 && expression.references().stream().noneMatch(i -> random.contains(schema.fields()[i].name()));
+    }
+
+    /** Whether a selected column has the same value whenever, and from whichever message, a row is read. */
+    boolean dependsOnRowAlone(int ordinal) {
+        String name = schema.fields()[ordinal].name();
+        return !random.contains(name) && !ofMessage.contains(name);
     }
 
     InternalRow apply(Change change) {

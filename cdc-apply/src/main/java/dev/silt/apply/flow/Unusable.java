@@ -1,7 +1,7 @@
 package dev.silt.apply.flow;
 
 /** A message that a flow can make no event of. */
-final class Unusable extends RuntimeException {
+public final class Unusable extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     Unusable(String reason) {

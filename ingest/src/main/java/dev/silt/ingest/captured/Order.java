@@ -42,7 +42,7 @@ public record Order(long epoch, long transaction, long index, long commitMicros)
     }
 
     /** Numbers start over in each epoch, so the epoch is part of a transaction's name. */
-    LogPosition position() {
+    public LogPosition position() {
         return new LogPosition(epoch, transaction, index, 0, transaction + (epoch << 20));
     }
 

@@ -1,10 +1,8 @@
 package dev.silt.table.keyed;
 
 import dev.silt.core.error.UserError;
-import dev.silt.core.schema.FieldNames;
 import dev.silt.table.index.IndexStore;
 import dev.silt.table.index.IndexUpdate;
-import dev.silt.table.log.ColumnMapping;
 import dev.silt.table.log.Commit;
 import dev.silt.table.log.OwnedLog;
 import dev.silt.table.log.Snapshot;
@@ -132,14 +130,7 @@ public final class KeyedTable implements AutoCloseable {
     }
 
     RowFiles rowFiles(StructType schema, List<String> partitionColumns) {
-        StructType physical = ColumnMapping.physical(snapshot().orElse(null), schema);
-        return new RowFiles(
-                folder,
-                clock,
-                physical,
-                partitionColumns.stream()
-                        .map(column -> physical.fields()[FieldNames.indexOf(schema, column)].name())
-                        .toList());
+        return RowFiles.of(folder, clock, snapshot().orElse(null), schema, partitionColumns);
     }
 
     void commit(Commit commit, FileChanges changes, boolean dataChange, IndexUpdate update) {

@@ -6,7 +6,9 @@ import dev.silt.core.expression.PartitionValues;
 import dev.silt.core.expression.Projection;
 import dev.silt.core.expression.SqlExpression;
 import dev.silt.core.schema.FieldNames;
+import dev.silt.table.log.ColumnMapping;
 import dev.silt.table.log.DataFile;
+import dev.silt.table.log.Snapshot;
 import dev.silt.table.parquet.RowFileReader;
 import dev.silt.table.parquet.RowFileWriter;
 import dev.silt.table.parquet.WrittenFile;
@@ -62,6 +64,23 @@ final class RowFiles {
         this.partitionOrdinals = partitionColumns.stream()
                 .mapToInt(name -> FieldNames.indexOf(schema, name))
                 .toArray();
+    }
+
+    /** For columns by their logical names. */
+    static RowFiles of(
+            TableFolder folder,
+            Clock clock,
+            @Nullable Snapshot table,
+            StructType schema,
+            List<String> partitionColumns) {
+        StructType physical = ColumnMapping.physical(table, schema);
+        return new RowFiles(
+                folder,
+                clock,
+                physical,
+                partitionColumns.stream()
+                        .map(column -> physical.fields()[FieldNames.indexOf(schema, column)].name())
+                        .toList());
     }
 
     /** The result is overwritten by the next call. */
