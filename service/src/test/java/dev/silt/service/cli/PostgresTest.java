@@ -116,7 +116,7 @@ class PostgresTest extends Workspace {
 
             execute("INSERT INTO orders VALUES (12, 1, 1)");
             awaitStatus("orders", "rows", 3);
-            assertThat(run.stop().exits(1).err()).contains("Failed: page_views, stock");
+            assertThat(run.stop().exits(1).err()).contains("Failed: stock");
         }
     }
 

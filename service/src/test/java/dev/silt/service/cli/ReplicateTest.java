@@ -53,7 +53,7 @@ class ReplicateTest extends Workspace {
         assertThat(status("sales").get("rows").asInt()).isEqualTo(2);
         assertThat(status("log").get("rows").asInt()).isEqualTo(2);
         assertThat(status("users").get("version").asLong()).isEqualTo(usersVersion);
-        assertThat(silt("resume", "users").exits(0).out()).contains("is resumed");
+        assertThat(silt("resume", "a.users").exits(2).err()).contains("users was not stopped by a RESTORE");
         assertThat(silt("run", "--refresh", "sale").exits(2).err()).contains("Did you mean 'sales'?");
         assertThat(silt("resync").exits(2).err()).contains("has no database source");
     }

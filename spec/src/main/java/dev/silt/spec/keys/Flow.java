@@ -136,7 +136,7 @@ record Flow(String name, Block block) {
     }
 
     private void requireOfPlainRows(KafkaSource source) {
-Stream.of(KEYS, SEQUENCE_BY)
+        Stream.of(KEYS, SEQUENCE_BY)
                 .filter(option -> !source.format().carriesChanges() && !block.has(option))
                 .forEach(option -> block.refuse("needs '" + option.key() + "', because the plain rows of '"
                         + source.name() + "' have no key or order of their own."));
