@@ -1,0 +1,76 @@
+package dev.silt.capture.binlog;
+
+import java.util.List;
+import java.sql.SQLException;
+import dev.silt.capture.binlog.server.TableEntry;
+import dev.silt.core.change.TableName;
+import java.util.concurrent.TimeUnit;
+import dev.silt.capture.binlog.server.Session;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * Holds writers off some tables for an instant, since MySQL does not tell a transaction its place in the log. The
+ * server's shortest lock timeout is a second, so an attempt that has to wait is killed much sooner, and made again.
+ */
+final class ReadLock {
+    private static final int PATIENCE_MILLIS = 150;
+    private static final int PAUSE_MILLIS = 400;
+    private static final int ATTEMPTS = 100;
+
+    /** Opens a session. */
+    interface Sessions {
+        Session open() throws SQLException;
+    }
+
+    private ReadLock() {}
+
+    /** Returns the session that holds the lock. {@code killer} has the same user. */
+    static Session take(List<TableName> tables, Sessions sessions, Session killer) throws SQLException {
+        List<String> names = tables.stream().map(TableEntry::quoted).toList();
+        // Writers pass a waiting LOCK TABLES, so a steady stream of them starves it. They queue behind FLUSH.
+        List<String> locks = List.of(
+                "LOCK TABLES " + String.join(" READ, ", names) + " READ",
+                "FLUSH TABLES " + String.join(", ", names) + " WITH READ LOCK");
+        try {
+            for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+                Session locker = sessions.open();
+                boolean locked = false;
+                try {
+                    locked = tryLock(locker, locks.get(attempt % 2), killer);
+                } finally {
+                    if (!locked) {
+                        locker.abort();
+                    }
+                }
+                if (locked) {
+                    return locker;
+                }
+                Thread.sleep(PAUSE_MILLIS);
+            }
+        } catch (InterruptedException stopped) {
+            Thread.currentThread().interrupt();
+            throw new SQLException("The snapshot was stopped", stopped);
+        }
+        throw new SQLException("An open transaction keeps a snapshot of " + tables + " from starting");
+    }
+
+    private static boolean tryLock(Session locker, String lock, Session killer) throws SQLException, InterruptedException {
+        // Should this process stall, the server ends the wait, or the session that holds the lock.
+        locker.execute("SET SESSION lock_wait_timeout = 1, wait_timeout = 5");
+        FutureTask<Boolean> locking = new FutureTask<>(() -> {
+            locker.execute(lock);
+            return true;
+        });
+        new Thread(locking, "silt-lock").start();
+        try {
+            return locking.get(PATIENCE_MILLIS + lock.length() / 50, TimeUnit.MILLISECONDS);
+        } catch (TimeoutException waiting) {
+            killer.execute("KILL " + locker.id());
+            return false;
+        } catch (ExecutionException failure) {
+            throw failure.getCause() instanceof SQLException cause ? cause : new SQLException(failure.getCause());
+        }
+    }
+}
