@@ -18,7 +18,7 @@ import org.testcontainers.images.builder.Transferable;
 import org.testcontainers.containers.GenericContainer;
 
 /** MariaDB, or the MySQL server whose binary the environment variable SILT_TEST_MYSQLD names. */
-public final class BinlogServer implements DatabaseServer {
+public final class BinlogServer implements DatabaseServer, AutoCloseable {
     private static final @Nullable String MYSQLD = System.getenv("SILT_TEST_MYSQLD");
     public static final Connector.Kind KIND = MYSQLD == null ? Connector.Kind.MARIADB : Connector.Kind.MYSQL;
 
@@ -41,7 +41,9 @@ public final class BinlogServer implements DatabaseServer {
 
     private final int port = Servers.freePort();
     private final AtomicInteger databases = new AtomicInteger();
-    private final Runnable restart;
+    private final Controls controls;
+
+    private record Controls(Runnable restart, Runnable stop) {}
 
     /** A server of its own, whose settings, each {@code name=value}, are laid over those for capture. */
     public BinlogServer(String... settings) {
@@ -53,7 +55,7 @@ public final class BinlogServer implements DatabaseServer {
                 .flatMap(List::stream)
                 .map(setting -> "--" + setting)
                 .toList();
-        restart = MYSQLD == null && Servers.dockerAnswers() ? startContainer(options) : startLocally(options);
+        controls = MYSQLD == null && Servers.dockerAnswers() ? startContainer(options) : startLocally(options);
         awaitStart();
     }
 
@@ -85,24 +87,30 @@ public final class BinlogServer implements DatabaseServer {
 
     @Override
     public void restart() {
-        restart.run();
+        controls.restart().run();
         awaitStart();
+    }
+
+    /** For a server of a test's own. */
+    @Override
+    public void close() {
+        controls.stop().run();
     }
 
     public Connector.BuiltIn address(String database) {
         return new Connector.BuiltIn(KIND, "127.0.0.1", port, database, Map.of(), USER, PASSWORD, database, database);
     }
 
-    private Runnable startContainer(List<String> options) {
+    private Controls startContainer(List<String> options) {
         GenericContainer<?> container = Servers.container("mariadb:10.11", port, 3306);
         container.withEnv("MARIADB_ROOT_PASSWORD", PASSWORD);
         container.withCopyToContainer(
                 Transferable.of(accountSql()), "/docker-entrypoint-initdb.d/silt.sql");
         container.withCommand(options.toArray(String[]::new)).start();
-        return () -> Servers.restart(container);
+        return new Controls(() -> Servers.restart(container), container::stop);
     }
 
-    private Runnable startLocally(List<String> options) {
+    private Controls startLocally(List<String> options) {
         Servers.Local local = new Servers.Local("mysql");
         Path folder = local.folder();
         String data = "--datadir=" + folder.resolve("data");
@@ -130,10 +138,8 @@ public final class BinlogServer implements DatabaseServer {
         command.addAll(options);
         Runnable start = () -> local.start(command.toArray(String[]::new));
         start.run();
-        return () -> {
-            local.stop("KILL");
-            start.run();
-        };
+        Runnable stop = () -> local.stop("KILL");
+        return new Controls(() -> { stop.run(); start.run(); }, stop);
     }
 
     /** It stays out of the log, so that a second server can become a replica of the first. */

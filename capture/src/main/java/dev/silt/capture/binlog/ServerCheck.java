@@ -136,9 +136,7 @@ final class ServerCheck {
 
     private boolean isReplica() throws SQLException {
         return mariaDb
-                ? !session.value("SELECT @@gtid_slave_pos").isEmpty()
-                        && !session.value("SELECT @@gtid_current_pos = @@gtid_binlog_pos").equals("1")
-                        || !"0".equals(session.pairs("SHOW GLOBAL STATUS LIKE 'Slaves_running'").get("slaves_running"))
+                ? !"0".equals(session.pairs("SHOW GLOBAL STATUS LIKE 'Slaves_running'").get("slaves_running"))
                 : !session.rows(session.version() >= 8_00_22 ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS").isEmpty();
     }
 }
