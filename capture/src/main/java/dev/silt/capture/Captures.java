@@ -1,5 +1,6 @@
 package dev.silt.capture;
 
+import dev.silt.capture.binlog.BinlogDatabase;
 import dev.silt.capture.database.Database;
 import dev.silt.capture.postgres.PostgresDatabase;
 import dev.silt.capture.run.CaptureRun;
@@ -37,6 +38,6 @@ public final class Captures {
     }
 
     public static Database databaseOf(DatabaseSource source, Connector.BuiltIn address) {
-        return new PostgresDatabase(source, address);
+        return address.kind() == Connector.Kind.POSTGRESQL ? new PostgresDatabase(source, address) : new BinlogDatabase(source, address);
     }
 }

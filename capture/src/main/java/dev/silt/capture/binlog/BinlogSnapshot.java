@@ -52,7 +52,11 @@ final class BinlogSnapshot implements Snapshot {
         session.execute("SAVEPOINT unlocked");
     }
 
+    /** MariaDB gives metadata locks back early only to a session that logs nothing, which takes BINLOG ADMIN. */
     private Position beginOnMariaDb() throws SQLException {
+        if (Grants.of(session).hasGlobally("BINLOG ADMIN")) {
+            session.execute("SET SESSION sql_log_bin = 0");
+        }
         session.execute(BEGIN);
         Map<String, String> status = session.pairs("SHOW STATUS LIKE 'binlog_snapshot_%'");
         return new Position(
@@ -103,7 +107,7 @@ final class BinlogSnapshot implements Snapshot {
                 throw failure;
             }
             unlock();
-            throw MOVED.contains(failure.getErrorCode()) ? new TableMoved(name) : TableCheck.unreadable(name, ServerCheck.account(session));
+            throw MOVED.contains(failure.getErrorCode()) ? new TableMoved(name) : TableCheck.unreadable(name, Grants.account(session));
         }
     }
 

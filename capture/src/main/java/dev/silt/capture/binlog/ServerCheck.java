@@ -41,13 +41,6 @@ final class ServerCheck {
         return new ServerCheck(session, address, choice).run();
     }
 
-    /** The user as GRANT names it. */
-    static String account(Session session) throws SQLException {
-        String user = session.value("SELECT CURRENT_USER()");
-        int at = user.lastIndexOf('@');
-        return Tokens.quoted(user.substring(0, at)) + "@" + Tokens.quoted(user.substring(at + 1));
-    }
-
     private List<UserError> run() throws SQLException {
         Map<String, String> settings = session.pairs("SHOW GLOBAL VARIABLES WHERE Variable_name LIKE '%bin%' OR Variable_name LIKE 'log%updates'");
         boolean logs = "ON".equals(settings.get("log_bin"));
@@ -63,7 +56,7 @@ final class ServerCheck {
         if (schemas.isEmpty() && choice.tables().included().isEmpty()) {
             problems.add(new UserError(
                     address + " has no such database that the user " + address.user() + " can see",
-                    "Check the URL, or run: GRANT SELECT ON " + Tokens.quoted(address.database()) + ".* TO " + account(session) + ";"));
+                    "Check the URL, or run: GRANT SELECT ON " + Tokens.quoted(address.database()) + ".* TO " + Grants.account(session) + ";"));
         }
         if (logs && mayLook) {
             checkFilters(schemas);
@@ -93,30 +86,23 @@ final class ServerCheck {
                 address + " cannot be captured: " + problem, "Put " + setting + " in its option file, under [mysqld], and restart it."));
     }
 
-    /** Tells whether the user may look at the log's status. SHOW GRANTS includes the active roles. */
+    /** Tells whether the user may look at the log's status. */
     private boolean checkGrants() throws SQLException {
-        List<String> grants = session.rows("SHOW GRANTS").stream().map(row -> row.get(0)).toList();
-        List<String> global = grants.stream().filter(grant -> grant.contains(" ON *.* ")).toList();
+        Grants grants = Grants.of(session);
         String status = mariaDb ? "BINLOG MONITOR" : "REPLICATION CLIENT";
-        List<String> missing = new ArrayList<>(Stream.of("REPLICATION SLAVE", status).filter(right -> !has(global, right)).toList());
-        if (!mariaDb && !has(grants, "LOCK TABLES")) {
+        List<String> missing = new ArrayList<>(Stream.of("REPLICATION SLAVE", status).filter(right -> !grants.hasGlobally(right)).toList());
+        if (!mariaDb && !grants.hasAnywhere("LOCK TABLES")) {
             missing.add("LOCK TABLES");
         }
-        if (!mariaDb && !has(global, "RELOAD") && !has(global, "FLUSH_TABLES")) {
+        if (!mariaDb && !grants.hasGlobally("RELOAD") && !grants.hasGlobally("FLUSH_TABLES")) {
             missing.add("RELOAD");
         }
         if (!missing.isEmpty()) {
             problems.add(new UserError(
                     "The user " + address.user() + " lacks rights on " + address,
-                    "Run: GRANT " + String.join(", ", missing) + " ON *.* TO " + account(session) + ";"));
+                    "Run: GRANT " + String.join(", ", missing) + " ON *.* TO " + Grants.account(session) + ";"));
         }
         return !missing.contains(status);
-    }
-
-    private static boolean has(List<String> grants, String right) {
-        return grants.stream()
-                .map(grant -> grant.split(" ON ", 2)[0])
-                .anyMatch(rights -> rights.contains(right) || rights.contains("ALL PRIVILEGES"));
     }
 
     /** With a list of databases to log, the server does not look at those to ignore. */

@@ -31,7 +31,7 @@ final class TableCheck {
     }
 
     static List<SourceTable> of(Session session, List<TableEntry> tables) throws SQLException {
-        TableCheck check = new TableCheck(ServerCheck.account(session));
+        TableCheck check = new TableCheck(Grants.account(session));
         for (String schema : tables.stream().map(table -> table.name().schema()).distinct().toList()) {
             session.rows(CASCADES, schema).forEach(row -> check.warnOfCascade(new TableName(schema, row.get(0)), row.get(1)));
         }

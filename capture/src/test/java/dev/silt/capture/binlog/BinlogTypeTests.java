@@ -9,6 +9,7 @@ import java.util.List;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+import dev.silt.ingest.RecordingSink;
 import org.assertj.core.api.SoftAssertions;
 
 /** The values that reach a sink, from a snapshot and from the log. The JVM and the server are in different odd zones. */
@@ -90,7 +91,7 @@ class BinlogTypeTests {
         String columns = IntStream.range(0, cases.size()).mapToObj(index -> "c" + index + " " + cases.get(index)[0]).collect(Collectors.joining(", "));
         rig.start();
         probe.execute("SET sql_mode = ''", "CREATE TABLE t (id SERIAL, " + columns + ")");
-        rig.eventually(() -> assertThat(rig.sink("t").sweeps()).isNotEmpty());
+        rig.eventually(() -> assertThat(rig.sink("t").declared()).isNotEmpty());
         for (int row = 0; row < ROWS; row++) {
             int pair = row;
             probe.execute("SET sql_mode = ''", cases.stream().map(parts -> parts[literalAt(parts, pair)]).collect(Collectors.joining(", ", "INSERT INTO t VALUES (NULL, ", ")")));

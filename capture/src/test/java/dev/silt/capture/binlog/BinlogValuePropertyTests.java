@@ -111,7 +111,7 @@ class BinlogValuePropertyTests {
             for (var change : probe.rowChanges()) {
                 texts.next();
                 for (int column = 0; column < types.size(); column++) {
-                    String arrived = ((Struct) change.value()).getStruct("after").getString("c" + column);
+                    String arrived = (String) ((Struct) change.value()).getStruct("after").get("c" + column);
                     String shown = texts.getString(column + 2);
                     for (int at = 0; !shown.equals(arrived) && at < Math.max(shown.length(), arrived.length()); at++) {
                         if (!shown.regionMatches(at, arrived, at, 1)) {

@@ -1,5 +1,6 @@
 package dev.silt.capture.binlog.stream;
 
+import io.debezium.relational.TableEditor;
 import java.util.List;
 import dev.silt.capture.binlog.server.TableEntry;
 import dev.silt.capture.binlog.value.ValueType;
@@ -16,13 +17,15 @@ record Definition(Table table, List<ValueType> types) {
         return new Definition(table, table.columns().stream().map(ValueType::of).toList());
     }
 
-    /** Marked, since the parser may be wrong. It takes any unique column for a key, even one that may be null. */
-    static Definition guessed(Table parsed) {
-        boolean keyed = parsed.primaryKeyColumns().stream().noneMatch(Column::isOptional);
-        return of(parsed.edit()
-                .addAttribute(Attribute.editor().name(GUESSED).value(true).create())
-                .setPrimaryKeyNames(keyed ? parsed.primaryKeyColumnNames() : List.of())
-                .create());
+    /** Marked, since the parser may be wrong. It takes a unique column for a key, and lets a key's column be null. */
+    static Definition guessed(Table parsed, List<String> keyBefore) {
+        TableEditor table = parsed.edit().addAttribute(Attribute.editor().name(GUESSED).value(true).create());
+        if (parsed.primaryKeyColumnNames().equals(keyBefore)) {
+            parsed.primaryKeyColumns().forEach(column -> table.addColumn(column.edit().optional(false).create()));
+        } else if (parsed.primaryKeyColumns().stream().anyMatch(Column::isOptional)) {
+            table.setPrimaryKeyNames(List.of());
+        }
+        return of(table.create());
     }
 
     boolean isGuessed() {

@@ -1,5 +1,7 @@
 package dev.silt.capture.binlog.stream;
 
+import java.util.List;
+import io.debezium.relational.Table;
 import java.util.Collection;
 import dev.silt.capture.binlog.sql.LoggedStatement;
 import org.slf4j.Logger;
@@ -32,14 +34,15 @@ final class Guesses {
         if (statement.sql().regionMatches(true, 0, "CREATE OR REPLACE", 0, "CREATE OR REPLACE".length()) && statement.replaces(name)) {
             tables.removeTable(TableEntry.idOf(name));
         }
-        DdlParser parser = parsers.get();
+        List<String> key = Optional.ofNullable(tables.forTable(TableEntry.idOf(name))).map(Table::primaryKeyColumnNames).orElse(List.of());
+DdlParser parser = parsers.get();
         parser.setCurrentSchema(statement.database());
         session.rows("SELECT DEFAULT_CHARACTER_SET_NAME FROM information_schema.SCHEMATA WHERE SCHEMA_NAME = ?", name.schema())
                 .forEach(row -> parser.systemVariables()
                         .setVariable(BinlogSystemVariables.BinlogScope.SESSION, "character_set_server", row.get(0)));
         try {
             parser.parse(statement.sql(), tables);
-            return Optional.ofNullable(tables.forTable(TableEntry.idOf(name))).map(Definition::guessed);
+            return Optional.ofNullable(tables.forTable(TableEntry.idOf(name))).map(parsed -> Definition.guessed(parsed, key));
         } catch (RuntimeException unknown) {
             LOG.debug("Debezium cannot parse a statement about {}", name, unknown);
             return Optional.empty();

@@ -1,5 +1,7 @@
 package dev.silt.capture.binlog.stream;
 
+import java.util.logging.Logger;
+import java.util.logging.Level;
 import java.util.function.BooleanSupplier;
 import dev.silt.capture.binlog.server.Choice;
 import dev.silt.capture.binlog.server.Flavor;
@@ -43,6 +45,13 @@ final class LogRun<P extends BinlogPartition, O extends BinlogOffsetContext<?>, 
         implements Follower.Outlet, AutoCloseable {
     /** An idle server sends heartbeats, so a silent one is gone. */
     private static final int SILENCE_MILLIS = 120_000;
+
+    /** The client would print each connection on the console. A logger keeps its level only while it is held. */
+    private static final Logger CLIENT_LOG = Logger.getLogger(BinaryLogClient.class.getPackageName());
+
+    static {
+        CLIENT_LOG.setLevel(Level.WARNING);
+    }
 
     final ChangeEventQueue<DataChangeEvent> queue;
     final ErrorHandler errors;

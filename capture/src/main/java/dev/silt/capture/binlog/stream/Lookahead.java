@@ -1,5 +1,6 @@
 package dev.silt.capture.binlog.stream;
 
+import com.github.shyiko.mysql.binlog.event.RotateEventData;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Function;
@@ -79,9 +80,13 @@ final class Lookahead {
         return table -> found.stream().anyMatch(ddl -> ddl.statement().mayDefine(table));
     }
 
-    /** The client has moved past the event by now. */
+    /** Events that the server makes up have no position. */
     private void take(Event event) {
-        scanned = new Position(client.getBinlogFilename(), client.getBinlogPosition());
+        Position before = requireNonNull(scanned);
+long next = event.<EventHeaderV4>getHeader().getNextPosition();
+scanned = event.getData() instanceof RotateEventData rotate
+   ? new Position(rotate.getBinlogFilename(), rotate.getBinlogPosition())
+   : new Position(before.file(), Math.max(before.offset(), next));
         if (event.getData() instanceof QueryEventData query && !query.getSql().equals("BEGIN")) {
             LoggedStatement statement = statements.apply(query);
             if (statement.mayDefineAny()) {

@@ -120,7 +120,7 @@ public final class MariaDbLog extends MariaDbConnector {
             return new MariaDbStreamingChangeEventSource(config, run.connection, run.dispatcher, run.errors, Clock.system(), context, run.schema, metrics, null, run.client) {
                 {
                     configureBinaryLogClient(run.secondClient, config, new HashMap<>(), run.connection);
-                    run.client.setEventDeserializer(ChosenRows.narrow(createEventDeserializer(), run::isChosen));
+                    run.client.setEventDeserializer(new ChosenRows(createEventDeserializer(), run::isChosen));
                 }
 
                 @Override

@@ -6,7 +6,10 @@ import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 
-/** A struct that is not validated: that is slow, and the text of an impossible date must fail its record, not the stream. */
+/**
+ * A struct that is not validated: that is slow, and the text of an impossible date must fail its record, not the stream.
+ * It is read with {@code get} or {@code getWithoutDefault}; the typed getters do not see its values.
+ */
 final class Row extends Struct {
     private final @Nullable Object[] values;
 
