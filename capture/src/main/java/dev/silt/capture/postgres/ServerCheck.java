@@ -71,7 +71,7 @@ final class ServerCheck {
             add("has wal_level " + facts.walLevel(), "Run: ALTER SYSTEM SET wal_level = logical;" + RESTART);
         }
         slot.state().filter(found -> !found.isFor(address)).ifPresent(found -> problems.add(slot.taken()));
-        rights(facts, Publication.read(connection, address.publication()));
+        rights(facts, Publication.read(connection, address.publication()), version);
         room("max_replication_slots", facts.slots(), facts.otherSlots());
         if (room("max_wal_senders", facts.senders(), facts.otherSenders())) {
             // Managed services grant replication in ways of their own, so only an attempt tells.
@@ -79,7 +79,7 @@ final class ServerCheck {
         }
     }
 
-    private void rights(Facts facts, Publication publication) {
+    private void rights(Facts facts, Publication publication, int version) {
         String user = Sql.quote(address.user());
         if (!publication.exists() && !facts.mayCreate()) {
             add(
@@ -90,8 +90,7 @@ final class ServerCheck {
         if (!publication.complete()) {
             add(
                     "has a publication " + publication.name() + " that leaves out some operations, or adds generated columns",
-                    "Run: " + publication.alter("SET (publish = 'insert, update, delete, truncate')")
-                            + " From version 18 also set publish_generated_columns = none.");
+                    "Run: " + publication.completion(version));
         }
         for (String function : facts.refusedFunctions()) {
             add("does not let the user call " + function, "Run: GRANT EXECUTE ON FUNCTION " + function + " TO " + user + ";");

@@ -2,6 +2,7 @@ package dev.silt.capture.postgres;
 
 import java.util.stream.IntStream;
 import java.util.List;
+import java.util.Objects;
 import org.junit.jupiter.params.ParameterizedTest;
 import java.sql.SQLException;
 import dev.silt.capture.database.SourceTable;
@@ -91,7 +92,8 @@ class CatalogTests {
             probe.execute("CREATE PUBLICATION " + probe.address.publication() + " FOR " + contents + " WITH (publish = 'insert')",
                     "ALTER ROLE %1$s REPLICATION; GRANT SELECT ON t TO %1$s".formatted(Sql.quote(user)));
             try (PostgresDatabase reader = probe.as(user, "hush")) {
-                probe.execute(reader.check().get(0).getMessage().replaceAll(".*Run: |;.*", ""));
+                assertThat(reader.tables().get(0).obstacle()).hasMessageContaining("some operations");
+                obey(probe, reader.check().get(0));
                 assertThat(reader.check()).isEmpty();
                 assertThat(reader.publish(reader.tables())).isEmpty();
                 probe.stream(reader.begin(), reader);
@@ -105,6 +107,20 @@ class CatalogTests {
             probe.database.publish(List.of());
             assertThat(probe.database.teardown()).singleElement().asString().contains("slot");
             assertThat(probe.query(PUBLISHED)).containsExactly("t");
+        }
+    }
+
+    @Test
+    void aPublicationThatShowsATableOnlyInPartIsAnObstacle() throws SQLException {
+        try (Probe probe = new Probe("CREATE TABLE t (id int PRIMARY KEY) PARTITION BY LIST (id)", "CREATE TABLE u (id int PRIMARY KEY)")) {
+            boolean hasFilters = probe.query("SELECT current_setting('server_version_num')::int >= 150000").contains("t");
+            probe.execute("CREATE PUBLICATION " + probe.address.publication() + " FOR TABLE t, u" + (hasFilters ? " WHERE (id > 5)" : ""));
+            List<UserError> obstacles = probe.database.tables().stream().map(SourceTable::obstacle).filter(Objects::nonNull).toList();
+            assertThat(obstacles).hasSize(hasFilters ? 2 : 1);
+            for (UserError obstacle : obstacles) {
+                obey(probe, obstacle);
+            }
+            assertThat(probe.database.tables()).allMatch(table -> table.obstacle() == null);
         }
     }
 
@@ -143,12 +159,12 @@ class CatalogTests {
     @Test
     void tellsWhichStatementsChangeValuesWithoutEvents() throws SQLException {
         try (Probe probe = new Probe("CREATE TYPE mood AS ENUM ('a')", "CREATE TYPE pair AS (x int)",
-                "CREATE TABLE t (id int PRIMARY KEY, i int, n numeric(5, 1), v varchar(3), at timestamp(3), m mood, p pair)")) {
+                "CREATE TABLE t (id int PRIMARY KEY, i int, n numeric(5, 1), v varchar(3), at timestamp(3), m mood, p pair, a int[])")) {
             String alter = "ALTER TABLE t ALTER ";
             List<String> harmless = List.of(alter + "i TYPE bigint", alter + "n TYPE numeric(9, 3)", alter + "n TYPE numeric(12, 3)", alter + "v TYPE varchar(9)",
                     alter + "v TYPE text", alter + "at TYPE timestamp", alter + "i SET DEFAULT 1", "VACUUM FULL t", "ALTER TYPE mood ADD VALUE 'b'");
             List<String> harmful = List.of(alter + "i TYPE bigint USING i * 100", alter + "i TYPE int", alter + "n TYPE numeric(12, 1)", alter + "n TYPE numeric",
-                    alter + "at TYPE timestamp(0)", alter + "at TYPE timestamptz", "ALTER TYPE mood RENAME VALUE 'a' TO 'c'",
+                    alter + "at TYPE timestamp(0)", alter + "at TYPE timestamptz", alter + "a TYPE int[][]", "ALTER TYPE mood RENAME VALUE 'a' TO 'c'",
                     "ALTER TYPE pair ADD ATTRIBUTE y int", "ALTER TABLE t DROP p, ADD p pair");
             for (String statement : Stream.concat(harmless.stream(), harmful.stream()).toList()) {
                 List<SourceTable.Column> before = probe.table("t").columns();
@@ -158,7 +174,7 @@ class CatalogTests {
                         .as(statement).isEqualTo(harmless.contains(statement));
             }
             probe.execute("ALTER TABLE t ADD plain int, ADD filled int DEFAULT 1", alter + "filled DROP DEFAULT");
-            assertThat(probe.table("t").columns().stream().skip(7).map(SourceTable.Column::startsNull)).containsExactly(true, false);
+            assertThat(probe.table("t").columns().stream().skip(8).map(SourceTable.Column::startsNull)).containsExactly(true, false);
         }
     }
 }

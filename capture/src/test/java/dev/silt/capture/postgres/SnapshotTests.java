@@ -53,13 +53,13 @@ class SnapshotTests {
                         "INSERT INTO b SELECT i, repeat('x', 1 << 20) FROM generate_series(1, 40) i");
                 Connection admin = probe.connect()) {
             for (String timeout : List.of("statement", "idle_session", "idle_in_transaction_session")) {
-                Sql.execute(admin, "ALTER DATABASE " + probe.address.database() + " SET " + timeout + "_timeout = 1000");
+                Sql.execute(admin, "ALTER DATABASE " + probe.address.database() + " SET " + timeout + "_timeout = 2000");
             }
             Snapshot snapshot = probe.database.snapshot(probe.database.tables());
             Object[] values = new Object[2];
             assertThat(probe.rows(snapshot, probe.table("a"))).isEmpty();
             try (TableRows rows = snapshot.read(probe.table("b"))) {
-                Sql.execute(admin, "SELECT pg_sleep(1.2)");
+                Sql.execute(admin, "SELECT pg_sleep(2.2)");
                 assertThat(Sql.texts(admin, LOCKED)).containsOnly("b");
                 for (int row = 0; row < 20; row++) {
                     assertThat(rows.next(values)).isTrue();

@@ -156,6 +156,9 @@ public final class Obstacles {
         if (publication.entryOf(table).filter(Publication.Member::narrowed).isPresent()) {
             fixes.add("the publication has only some of its rows or columns", "%s %s", publication.alter("DROP TABLE ONLY " + name), add);
         }
+        if (!publication.complete()) {
+            fixes.add("the publication leaves out some operations, or adds generated columns", "%s", publication.completion(version));
+        }
         if (table.partitioned() && !publication.viaRoot()) {
             fixes.add(
                     "the publication sends its partitions under their own names",

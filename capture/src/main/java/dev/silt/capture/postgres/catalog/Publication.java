@@ -75,8 +75,14 @@ public record Publication(
         return allTables || schemas.contains(table.schema()) || entryOf(table).isPresent();
     }
 
+    /** The statement that makes it complete. */
+    public String completion(int majorVersion) {
+        return alter("SET (publish = 'insert, update, delete, truncate'"
+                + (majorVersion >= 18 ? ", publish_generated_columns = none)" : ")"));
+    }
+
     /** The statement that takes this action on it. */
-    public String alter(String action) {
+    String alter(String action) {
         return "ALTER PUBLICATION " + Sql.quote(name) + " " + action + ";";
     }
 }
