@@ -1,20 +1,20 @@
 package dev.silt.capture;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Comparator;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
 import dev.silt.spec.model.Connector;
 import java.io.File;
 import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.testcontainers.containers.GenericContainer;
 
 /** PostgreSQL with PostGIS. Without Docker it is Debian's newest, or the one in the folder that SILT_POSTGRES_BIN names. */
@@ -72,7 +72,8 @@ public final class PostgresServer implements DatabaseServer {
     @Override
     public Connection connect(Connector.BuiltIn database) throws SQLException {
         return DriverManager.getConnection(
-                "jdbc:postgresql://127.0.0.1:" + port + "/" + URLEncoder.encode(database.database(), StandardCharsets.UTF_8),
+                "jdbc:postgresql://127.0.0.1:" + port + "/"
+                        + URLEncoder.encode(database.database(), StandardCharsets.UTF_8),
                 database.user(),
                 database.password());
     }
@@ -95,8 +96,19 @@ public final class PostgresServer implements DatabaseServer {
     private Runnable startLocally(List<String> options) {
         Servers.Local local = new Servers.Local("postgres");
         local.run("sh", "-c", "echo " + PASSWORD + " > password");
-        local.run(program("initdb"), "-D", "data", "-U", USER, "--pwfile=password", "-A", "scram-sha-256", "-E", "UTF8",
-                "--locale=C", "--no-sync");
+        local.run(
+                program("initdb"),
+                "-D",
+                "data",
+                "-U",
+                USER,
+                "--pwfile=password",
+                "-A",
+                "scram-sha-256",
+                "-E",
+                "UTF8",
+                "--locale=C",
+                "--no-sync");
         String[] command = command(
                 List.of(program("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", "" + port, "-k", ""), options);
         local.start(command);

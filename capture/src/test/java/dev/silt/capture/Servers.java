@@ -1,22 +1,22 @@
 package dev.silt.capture;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import java.nio.charset.StandardCharsets;
-import java.io.UncheckedIOException;
 import com.github.dockerjava.api.model.PortBinding;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.apache.commons.io.FileUtils;
 import org.awaitility.Awaitility;
+import org.jspecify.annotations.Nullable;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.GenericContainer;
 
@@ -55,7 +55,10 @@ public final class Servers {
     public static void restart(GenericContainer<?> container) {
         container.getDockerClient().killContainerCmd(container.getContainerId()).exec();
         Awaitility.await().until(() -> !container.isRunning());
-        container.getDockerClient().startContainerCmd(container.getContainerId()).exec();
+        container
+                .getDockerClient()
+                .startContainerCmd(container.getContainerId())
+                .exec();
     }
 
     public static void awaitConnection(Callable<Connection> connect) {
@@ -78,7 +81,9 @@ public final class Servers {
                 if (ROOT) {
                     Files.setOwner(
                             folder,
-                            folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
+                            folder.getFileSystem()
+                                    .getUserPrincipalLookupService()
+                                    .lookupPrincipalByName("nobody"));
                 }
             } catch (IOException failure) {
                 throw new UncheckedIOException(failure);
@@ -126,7 +131,8 @@ public final class Servers {
                 return new ProcessBuilder(words)
                         .directory(folder.toFile())
                         .redirectErrorStream(true)
-                        .redirectOutput(ProcessBuilder.Redirect.appendTo(folder.resolve("log").toFile()))
+                        .redirectOutput(ProcessBuilder.Redirect.appendTo(
+                                folder.resolve("log").toFile()))
                         .start();
             } catch (IOException failure) {
                 throw new UncheckedIOException("bin/test installs the database servers", failure);

@@ -1,28 +1,29 @@
 package dev.silt.capture.postgres;
 
-import java.util.ArrayList;
+import dev.silt.capture.postgres.session.Sessions;
+import dev.silt.capture.postgres.stream.TextConnector;
+import dev.silt.core.error.UserError;
+import dev.silt.spec.model.Connector;
 import dev.silt.spec.model.DatabaseSource;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
-import dev.silt.capture.postgres.session.Sessions;
-import dev.silt.capture.postgres.stream.TextConnector;
 import java.util.TreeSet;
-import dev.silt.core.error.UserError;
-import dev.silt.spec.model.Connector;
+import java.util.regex.Pattern;
 
 /** The properties of Debezium's connector and of the JDBC driver. */
 final class ConnectorSettings {
     static final String MESSAGE_PREFIX = "silt";
 
     /** Silt chooses the tables, reads the values and keeps the place itself, so these would do nothing, or harm. */
-    private static final Pattern SETTLED = Pattern.compile("(column|table|snapshot|publication|publish|message|replica)\\..*"
-            + "|schema\\.(in|ex)clude\\.list|(decimal|binary|hstore|interval)\\.handling\\.mode|time\\.precision\\.mode"
-            + "|money\\.fraction\\.digits|include\\.unknown\\.datatypes|converters|field\\.name\\.adjustment\\.mode"
-            + "|unavailable\\.value\\.placeholder|datatype\\.propagate\\.source\\.type|connector\\.class|plugin\\.name"
-            + "|slot\\.(name|drop\\.on\\.stop|failover|stream\\.params)|lsn\\.flush\\.mode|flush\\.lsn\\.source"
-            + "|offset\\.mismatch\\.strategy|database\\.(hostname|port|dbname|user|password)");
+    private static final Pattern SETTLED =
+            Pattern.compile("(column|table|snapshot|publication|publish|message|replica)\\..*"
+                    + "|schema\\.(in|ex)clude\\.list|(decimal|binary|hstore|interval)\\.handling\\.mode|time\\.precision\\.mode"
+                    + "|money\\.fraction\\.digits|include\\.unknown\\.datatypes|converters|field\\.name\\.adjustment\\.mode"
+                    + "|unavailable\\.value\\.placeholder|datatype\\.propagate\\.source\\.type|connector\\.class|plugin\\.name"
+                    + "|slot\\.(name|drop\\.on\\.stop|failover|stream\\.params)|lsn\\.flush\\.mode|flush\\.lsn\\.source"
+                    + "|offset\\.mismatch\\.strategy|database\\.(hostname|port|dbname|user|password)");
 
     private static final Pattern PLAIN_NAME = Pattern.compile("[a-z0-9_]{1,63}");
     private static final Pattern URL_SYNTAX = Pattern.compile("[%+?/$\\\\]");
@@ -75,7 +76,8 @@ final class ConnectorSettings {
                         "Remove it. The source's own keys choose its tables, masks, slot and publication."));
             }
         }
-        if (!PLAIN_NAME.matcher(address.slot()).matches() || !PLAIN_NAME.matcher(address.publication()).matches()) {
+        if (!PLAIN_NAME.matcher(address.slot()).matches()
+                || !PLAIN_NAME.matcher(address.publication()).matches()) {
             problems.add(new UserError(
                     subject + " has a slot or publication whose name Debezium cannot use",
                     "Use at most 63 lower-case letters, digits and underscores."));

@@ -1,17 +1,18 @@
 package dev.silt.capture.postgres;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.sql.SQLException;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
 import dev.silt.capture.postgres.session.Sessions;
 import dev.silt.capture.postgres.session.Sql;
-import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
-import com.google.common.base.Throwables;
+import java.sql.SQLException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The making of a slot, which waits for as long as the transactions that were writing when it began. */
 final class OpenTransactions {

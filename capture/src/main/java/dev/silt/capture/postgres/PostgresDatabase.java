@@ -1,35 +1,35 @@
 package dev.silt.capture.postgres;
 
-import java.util.ArrayList;
 import dev.silt.capture.database.Bookmark;
-import java.util.stream.Collectors;
-import dev.silt.capture.postgres.stream.Commits;
 import dev.silt.capture.database.Database;
-import dev.silt.spec.model.DatabaseSource;
-import dev.silt.capture.postgres.snapshot.ExportedSnapshot;
-import java.util.List;
 import dev.silt.capture.database.LogMark;
 import dev.silt.capture.database.LogRecords;
-import java.util.Map;
-import dev.silt.capture.postgres.catalog.Obstacles;
-import java.util.Optional;
-import dev.silt.capture.postgres.catalog.Publication;
-import dev.silt.capture.postgres.catalog.Publisher;
-import dev.silt.capture.postgres.catalog.Relations;
-import java.sql.SQLException;
-import dev.silt.capture.postgres.session.Sessions;
-import java.util.Set;
+import dev.silt.capture.database.Snapshot;
 import dev.silt.capture.database.SourceTable;
 import dev.silt.capture.postgres.catalog.Encoding;
 import dev.silt.capture.postgres.catalog.Identity;
+import dev.silt.capture.postgres.catalog.Obstacles;
+import dev.silt.capture.postgres.catalog.Publication;
+import dev.silt.capture.postgres.catalog.Publisher;
+import dev.silt.capture.postgres.catalog.Relations;
+import dev.silt.capture.postgres.session.Sessions;
 import dev.silt.capture.postgres.session.Sql;
+import dev.silt.capture.postgres.snapshot.ExportedSnapshot;
+import dev.silt.capture.postgres.stream.Commits;
 import dev.silt.core.change.TableName;
 import dev.silt.core.error.UserError;
-import dev.silt.capture.database.Snapshot;
 import dev.silt.spec.model.Connector;
+import dev.silt.spec.model.DatabaseSource;
 import io.debezium.config.Configuration;
 import io.debezium.connector.postgresql.PostgresConnectorConfig;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** PostgreSQL 14 and later, read through pgoutput. */
 public final class PostgresDatabase implements Database {
@@ -63,7 +63,9 @@ public final class PostgresDatabase implements Database {
                         table.name(),
                         table.logged().stream()
                                 .map(column -> new SourceTable.Column(
-                                        column.name(), Encoding.of(table, column).toString(), column.startsNull()))
+                                        column.name(),
+                                        Encoding.of(table, column).toString(),
+                                        column.startsNull()))
                                 .toList(),
                         table.key(),
                         Identity.of(table, publication),

@@ -1,15 +1,15 @@
 package dev.silt.capture.postgres;
 
-import java.util.ArrayList;
-import java.util.List;
 import dev.silt.capture.postgres.catalog.Publication;
 import dev.silt.capture.postgres.catalog.Publisher;
-import java.sql.SQLException;
 import dev.silt.capture.postgres.session.Sessions;
 import dev.silt.capture.postgres.session.Sql;
 import dev.silt.core.error.UserError;
 import dev.silt.spec.model.Connector;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Finds the settings and rights that capture lacks. */
 final class ServerCheck {
@@ -63,7 +63,8 @@ final class ServerCheck {
             add("runs PostgreSQL " + version, "Upgrade it to version " + OLDEST_VERSION + " or later.");
             return;
         }
-        Facts facts = Sql.row(connection, Facts.class, FACTS, address.slot(), address.slot()).orElseThrow();
+        Facts facts = Sql.row(connection, Facts.class, FACTS, address.slot(), address.slot())
+                .orElseThrow();
         if (facts.standby()) {
             add("is a standby", "Give the source the url of the primary.");
         }
@@ -89,11 +90,14 @@ final class ServerCheck {
         }
         if (!publication.complete()) {
             add(
-                    "has a publication " + publication.name() + " that leaves out some operations, or adds generated columns",
+                    "has a publication " + publication.name()
+                            + " that leaves out some operations, or adds generated columns",
                     "Run: " + publication.completion(version));
         }
         for (String function : facts.refusedFunctions()) {
-            add("does not let the user call " + function, "Run: GRANT EXECUTE ON FUNCTION " + function + " TO " + user + ";");
+            add(
+                    "does not let the user call " + function,
+                    "Run: GRANT EXECUTE ON FUNCTION " + function + " TO " + user + ";");
         }
     }
 
@@ -101,7 +105,8 @@ final class ServerCheck {
         boolean enough = limit - used >= 2;
         if (!enough) {
             add(
-                    "has %s %d and others use %d, but Silt needs one to stream and one to begin a snapshot".formatted(setting, limit, used),
+                    "has %s %d and others use %d, but Silt needs one to stream and one to begin a snapshot"
+                            .formatted(setting, limit, used),
                     "Run: ALTER SYSTEM SET " + setting + " = " + (used + 10) + ";" + RESTART);
         }
         return enough;

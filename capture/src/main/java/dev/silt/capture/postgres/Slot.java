@@ -1,18 +1,18 @@
 package dev.silt.capture.postgres;
 
 import dev.silt.capture.database.Bookmark;
-import dev.silt.capture.postgres.stream.Commits;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.silt.capture.postgres.catalog.Publication;
-import java.sql.SQLException;
 import dev.silt.capture.postgres.session.Sessions;
 import dev.silt.capture.postgres.session.Sql;
+import dev.silt.capture.postgres.stream.Commits;
 import dev.silt.core.error.UserError;
 import dev.silt.spec.model.Connector;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The lasting replication slot, which keeps Silt's place in the log. */
 final class Slot {
@@ -73,7 +73,8 @@ final class Slot {
         }
         // From version 17 a standby can keep a copy of the slot, and so take over without a gap.
         String create = "SELECT lsn FROM pg_create_logical_replication_slot(?, 'pgoutput'%s)"
-                .formatted(sessions.control().getMetaData().getDatabaseMajorVersion() >= 17 ? ", failover => true" : "");
+                .formatted(
+                        sessions.control().getMetaData().getDatabaseMajorVersion() >= 17 ? ", failover => true" : "");
         try (Sessions own = sessions.others()) {
             long start = Sql.lsn(OpenTransactions.await(sessions, () -> Sql.text(own.open(), create, address.slot())));
             return new Bookmark(system() + "/" + publicationOid(), Commits.offsetAfter(start));
@@ -113,19 +114,22 @@ final class Slot {
         long place = Commits.lastIn(bookmark.offset());
         long confirmed = Sql.lsn(slot.confirmedFlushLsn());
         if (confirmed > place) {
-            return Optional.of("%s has moved on to %s, beyond Silt's place at %s.".formatted(subject, Sql.lsn(confirmed), Sql.lsn(place)));
+            return Optional.of("%s has moved on to %s, beyond Silt's place at %s."
+                    .formatted(subject, Sql.lsn(confirmed), Sql.lsn(place)));
         }
         // A copy has the cluster's identifier and maybe the slot, but its log has gone another way.
         if (confirmed < place && slot.activePid() == null && !hasCommitAt(Sql.lsn(place))) {
-            return Optional.of("%s lacks the last commit that Silt read, at %s: it was restored, or it took over without it."
-                    .formatted(address, Sql.lsn(place)));
+            return Optional.of(
+                    "%s lacks the last commit that Silt read, at %s: it was restored, or it took over without it."
+                            .formatted(address, Sql.lsn(place)));
         }
         return Optional.empty();
     }
 
     private boolean hasCommitAt(String place) throws SQLException {
         try (Connection connection = sessions.open()) {
-            return !Sql.texts(connection, COMMIT_AT, address.slot(), place, address.publication(), place).isEmpty();
+            return !Sql.texts(connection, COMMIT_AT, address.slot(), place, address.publication(), place)
+                    .isEmpty();
         }
     }
 

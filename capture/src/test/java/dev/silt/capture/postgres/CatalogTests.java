@@ -1,19 +1,20 @@
 package dev.silt.capture.postgres;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Objects;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.sql.SQLException;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.silt.capture.database.SourceTable;
 import dev.silt.capture.postgres.session.Sql;
-import java.util.stream.Stream;
 import dev.silt.core.change.TableName;
-import org.junit.jupiter.api.Test;
 import dev.silt.core.error.UserError;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CatalogTests {
     private static final String PUBLISHED = "SELECT tablename FROM pg_publication_tables";
@@ -33,7 +34,8 @@ class CatalogTests {
     void eachObstacleComesWithTheSqlThatRemovesIt() throws SQLException {
         try (Probe probe = new Probe(
                 "CREATE TABLE keyless (n int)",
-                "CREATE TABLE nothing (id int PRIMARY KEY)", "ALTER TABLE nothing REPLICA IDENTITY NOTHING",
+                "CREATE TABLE nothing (id int PRIMARY KEY)",
+                "ALTER TABLE nothing REPLICA IDENTITY NOTHING",
                 "CREATE TABLE unique_only (id int NOT NULL UNIQUE)",
                 "CREATE TABLE deferred (id int PRIMARY KEY DEFERRABLE)",
                 "CREATE TABLE outside (id int PRIMARY KEY, code int NOT NULL CONSTRAINT by_code UNIQUE)",
@@ -41,13 +43,17 @@ class CatalogTests {
                 "CREATE TABLE computed (n int, id int GENERATED ALWAYS AS (n + 1) STORED PRIMARY KEY)",
                 "CREATE UNLOGGED TABLE fleeting (id int PRIMARY KEY)",
                 "CREATE TABLE twins (id int PRIMARY KEY, \"ID\" int)",
-                "CREATE TABLE split (id int) PARTITION BY LIST (id)", "CREATE TABLE split_1 PARTITION OF split (PRIMARY KEY (id)) DEFAULT",
+                "CREATE TABLE split (id int) PARTITION BY LIST (id)",
+                "CREATE TABLE split_1 PARTITION OF split (PRIMARY KEY (id)) DEFAULT",
                 "CREATE TABLE full_computed (id int PRIMARY KEY, n int GENERATED ALWAYS AS (id) STORED)",
                 "ALTER TABLE full_computed REPLICA IDENTITY FULL")) {
-            boolean before18 = probe.query("SELECT current_setting('server_version_num')::int < 180000").contains("t");
+            boolean before18 = probe.query("SELECT current_setting('server_version_num')::int < 180000")
+                    .contains("t");
             List<SourceTable> tables = probe.database.tables();
             for (SourceTable table : tables) {
-                assertThat(table.obstacle() == null).as("%s", table).isEqualTo(before18 && table.name().table().equals("full_computed"));
+                assertThat(table.obstacle() == null)
+                        .as("%s", table)
+                        .isEqualTo(before18 && table.name().table().equals("full_computed"));
                 if (table.obstacle() != null) {
                     assertThat(probe.database.publish(List.of(table))).containsKey(table.name());
                     assertThat(probe.query(PUBLISHED)).isEmpty();
@@ -60,13 +66,19 @@ class CatalogTests {
                 probe.execute("DELETE FROM " + Sql.quote(table.name()));
             }
             assertThat(probe.table("deferred").keyColumns()).isEmpty();
-            assertThat(probe.table("deferred").warnings()).singleElement().asString().contains("deferrable");
+            assertThat(probe.table("deferred").warnings())
+                    .singleElement()
+                    .asString()
+                    .contains("deferrable");
         }
     }
 
     @Test
     void aUserWithoutRightsIsToldEachGrant() throws SQLException {
-        try (Probe probe = new Probe("CREATE SCHEMA shop", "CREATE TABLE shop.t (id int PRIMARY KEY)", "ALTER TABLE shop.t ENABLE ROW LEVEL SECURITY");
+        try (Probe probe = new Probe(
+                        "CREATE SCHEMA shop",
+                        "CREATE TABLE shop.t (id int PRIMARY KEY)",
+                        "ALTER TABLE shop.t ENABLE ROW LEVEL SECURITY");
                 PostgresDatabase limited = probe.as(newUser(probe), "hush")) {
             List<UserError> problems = limited.check();
             assertThat(problems).hasSize(2);
@@ -89,7 +101,9 @@ class CatalogTests {
     void aPublicationOfSomebodyElseIsUsedAndLeftAlone(String contents) throws SQLException {
         try (Probe probe = new Probe("CREATE TABLE t (id int PRIMARY KEY)", "INSERT INTO t VALUES (1)")) {
             String user = newUser(probe);
-            probe.execute("CREATE PUBLICATION " + probe.address.publication() + " FOR " + contents + " WITH (publish = 'insert')",
+            probe.execute(
+                    "CREATE PUBLICATION " + probe.address.publication() + " FOR " + contents
+                            + " WITH (publish = 'insert')",
                     "ALTER ROLE %1$s REPLICATION; GRANT SELECT ON t TO %1$s".formatted(Sql.quote(user)));
             try (PostgresDatabase reader = probe.as(user, "hush")) {
                 assertThat(reader.tables().get(0).obstacle()).hasMessageContaining("some operations");
@@ -112,10 +126,16 @@ class CatalogTests {
 
     @Test
     void aPublicationThatShowsATableOnlyInPartIsAnObstacle() throws SQLException {
-        try (Probe probe = new Probe("CREATE TABLE t (id int PRIMARY KEY) PARTITION BY LIST (id)", "CREATE TABLE u (id int PRIMARY KEY)")) {
-            boolean hasFilters = probe.query("SELECT current_setting('server_version_num')::int >= 150000").contains("t");
-            probe.execute("CREATE PUBLICATION " + probe.address.publication() + " FOR TABLE t, u" + (hasFilters ? " WHERE (id > 5)" : ""));
-            List<UserError> obstacles = probe.database.tables().stream().map(SourceTable::obstacle).filter(Objects::nonNull).toList();
+        try (Probe probe = new Probe(
+                "CREATE TABLE t (id int PRIMARY KEY) PARTITION BY LIST (id)", "CREATE TABLE u (id int PRIMARY KEY)")) {
+            boolean hasFilters = probe.query("SELECT current_setting('server_version_num')::int >= 150000")
+                    .contains("t");
+            probe.execute("CREATE PUBLICATION " + probe.address.publication() + " FOR TABLE t, u"
+                    + (hasFilters ? " WHERE (id > 5)" : ""));
+            List<UserError> obstacles = probe.database.tables().stream()
+                    .map(SourceTable::obstacle)
+                    .filter(Objects::nonNull)
+                    .toList();
             assertThat(obstacles).hasSize(hasFilters ? 2 : 1);
             for (UserError obstacle : obstacles) {
                 obey(probe, obstacle);
@@ -142,39 +162,71 @@ class CatalogTests {
         try (Probe probe = new Probe("CREATE TABLE t (id int PRIMARY KEY) PARTITION BY LIST (id)")) {
             List<String> harmless = List.of(
                     "CREATE TABLE p1 PARTITION OF t FOR VALUES IN (1); INSERT INTO t VALUES (1)",
-                    "CREATE TABLE p2 (LIKE t); ALTER TABLE t ATTACH PARTITION p2 FOR VALUES IN (2)", "INSERT INTO t VALUES (2)", "ANALYZE t");
+                    "CREATE TABLE p2 (LIKE t); ALTER TABLE t ATTACH PARTITION p2 FOR VALUES IN (2)",
+                    "INSERT INTO t VALUES (2)",
+                    "ANALYZE t");
             List<String> harmful = List.of(
                     "CREATE TABLE p3 (LIKE t); INSERT INTO p3 VALUES (3); ALTER TABLE t ATTACH PARTITION p3 DEFAULT",
-                    "TRUNCATE p1", "ALTER TABLE t DETACH PARTITION p2", "DROP TABLE p3",
-                    "ALTER PUBLICATION " + probe.address.publication() + " DROP TABLE t", "DROP TABLE t; CREATE TABLE t (id int PRIMARY KEY)");
-            for (String statement : Stream.concat(harmless.stream(), harmful.stream()).toList()) {
+                    "TRUNCATE p1",
+                    "ALTER TABLE t DETACH PARTITION p2",
+                    "DROP TABLE p3",
+                    "ALTER PUBLICATION " + probe.address.publication() + " DROP TABLE t",
+                    "DROP TABLE t; CREATE TABLE t (id int PRIMARY KEY)");
+            for (String statement :
+                    Stream.concat(harmless.stream(), harmful.stream()).toList()) {
                 String before = probe.table("t").identity();
                 probe.execute(statement);
                 probe.publish();
-                assertThat(probe.database.keepsRows(before, probe.table("t").identity())).as(statement).isEqualTo(harmless.contains(statement));
+                assertThat(probe.database.keepsRows(before, probe.table("t").identity()))
+                        .as(statement)
+                        .isEqualTo(harmless.contains(statement));
             }
         }
     }
 
     @Test
     void tellsWhichStatementsChangeValuesWithoutEvents() throws SQLException {
-        try (Probe probe = new Probe("CREATE TYPE mood AS ENUM ('a')", "CREATE TYPE pair AS (x int)",
+        try (Probe probe = new Probe(
+                "CREATE TYPE mood AS ENUM ('a')",
+                "CREATE TYPE pair AS (x int)",
                 "CREATE TABLE t (id int PRIMARY KEY, i int, n numeric(5, 1), v varchar(3), at timestamp(3), m mood, p pair, a int[])")) {
             String alter = "ALTER TABLE t ALTER ";
-            List<String> harmless = List.of(alter + "i TYPE bigint", alter + "n TYPE numeric(9, 3)", alter + "n TYPE numeric(12, 3)", alter + "v TYPE varchar(9)",
-                    alter + "v TYPE text", alter + "at TYPE timestamp", alter + "i SET DEFAULT 1", "VACUUM FULL t", "ALTER TYPE mood ADD VALUE 'b'");
-            List<String> harmful = List.of(alter + "i TYPE bigint USING i * 100", alter + "i TYPE int", alter + "n TYPE numeric(12, 1)", alter + "n TYPE numeric",
-                    alter + "at TYPE timestamp(0)", alter + "at TYPE timestamptz", alter + "a TYPE int[][]", "ALTER TYPE mood RENAME VALUE 'a' TO 'c'",
-                    "ALTER TYPE pair ADD ATTRIBUTE y int", "ALTER TABLE t DROP p, ADD p pair");
-            for (String statement : Stream.concat(harmless.stream(), harmful.stream()).toList()) {
+            List<String> harmless = List.of(
+                    alter + "i TYPE bigint",
+                    alter + "n TYPE numeric(9, 3)",
+                    alter + "n TYPE numeric(12, 3)",
+                    alter + "v TYPE varchar(9)",
+                    alter + "v TYPE text",
+                    alter + "at TYPE timestamp",
+                    alter + "i SET DEFAULT 1",
+                    "VACUUM FULL t",
+                    "ALTER TYPE mood ADD VALUE 'b'");
+            List<String> harmful = List.of(
+                    alter + "i TYPE bigint USING i * 100",
+                    alter + "i TYPE int",
+                    alter + "n TYPE numeric(12, 1)",
+                    alter + "n TYPE numeric",
+                    alter + "at TYPE timestamp(0)",
+                    alter + "at TYPE timestamptz",
+                    alter + "a TYPE int[][]",
+                    "ALTER TYPE mood RENAME VALUE 'a' TO 'c'",
+                    "ALTER TYPE pair ADD ATTRIBUTE y int",
+                    "ALTER TABLE t DROP p, ADD p pair");
+            for (String statement :
+                    Stream.concat(harmless.stream(), harmful.stream()).toList()) {
                 List<SourceTable.Column> before = probe.table("t").columns();
                 probe.execute(statement);
                 List<SourceTable.Column> after = probe.table("t").columns();
-                assertThat(IntStream.range(0, before.size()).allMatch(index -> probe.database.keepsValues(before.get(index).encoding(), after.get(index).encoding())))
-                        .as(statement).isEqualTo(harmless.contains(statement));
+                assertThat(IntStream.range(0, before.size())
+                                .allMatch(index -> probe.database.keepsValues(
+                                        before.get(index).encoding(),
+                                        after.get(index).encoding())))
+                        .as(statement)
+                        .isEqualTo(harmless.contains(statement));
             }
             probe.execute("ALTER TABLE t ADD plain int, ADD filled int DEFAULT 1", alter + "filled DROP DEFAULT");
-            assertThat(probe.table("t").columns().stream().skip(8).map(SourceTable.Column::startsNull)).containsExactly(true, false);
+            assertThat(probe.table("t").columns().stream().skip(8).map(SourceTable.Column::startsNull))
+                    .containsExactly(true, false);
         }
     }
 }

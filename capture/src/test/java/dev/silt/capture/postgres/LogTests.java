@@ -1,24 +1,25 @@
 package dev.silt.capture.postgres;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.silt.capture.database.Bookmark;
+import dev.silt.capture.database.LogMark;
+import dev.silt.capture.database.LogRecords;
+import dev.silt.capture.database.Snapshot;
+import dev.silt.capture.postgres.session.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.HashMap;
-import java.util.List;
-import dev.silt.capture.database.LogMark;
-import dev.silt.capture.database.LogRecords;
-import java.util.Map;
-import java.sql.SQLException;
-import dev.silt.capture.postgres.session.Sql;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.silt.capture.database.Snapshot;
-import java.sql.Connection;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.junit.jupiter.api.Test;
 
 class LogTests {
     private static final String TABLE = "CREATE TABLE t (id int PRIMARY KEY, note text)";
@@ -45,8 +46,10 @@ class LogTests {
             assertThat(probe.database.gapAt(middle)).isEmpty();
             probe.stream(middle);
             List<SourceRecord> again = probe.changes();
-            assertThat(again.stream().map(records::pointOf).toList()).isEqualTo(first.stream().skip(1).map(records::pointOf).toList());
-            assertThat(again.stream().map(SourceRecord::key).toList()).isEqualTo(first.stream().skip(1).map(SourceRecord::key).toList());
+            assertThat(again.stream().map(records::pointOf).toList())
+                    .isEqualTo(first.stream().skip(1).map(records::pointOf).toList());
+            assertThat(again.stream().map(SourceRecord::key).toList())
+                    .isEqualTo(first.stream().skip(1).map(SourceRecord::key).toList());
         }
     }
 
@@ -61,7 +64,9 @@ class LogTests {
                 work.add(writers.submit(() -> {
                     try (Connection connection = probe.connect()) {
                         while (writing.get()) {
-                            Sql.execute(connection, "INSERT INTO t VALUES (nextval('ids')); SELECT pg_sleep(random() / 50)");
+                            Sql.execute(
+                                    connection,
+                                    "INSERT INTO t VALUES (nextval('ids')); SELECT pg_sleep(random() / 50)");
                         }
                     }
                     return null;
@@ -70,7 +75,11 @@ class LogTests {
             Map<LogMark, List<Object>> snapshots = new HashMap<>();
             for (int round = 0; round < 4; round++) {
                 try (Snapshot snapshot = probe.database.snapshot(probe.database.tables())) {
-                    snapshots.put(snapshot.mark(), probe.rows(snapshot, probe.table("t")).stream().map(row -> row.get(0)).toList());
+                    snapshots.put(
+                            snapshot.mark(),
+                            probe.rows(snapshot, probe.table("t")).stream()
+                                    .map(row -> row.get(0))
+                                    .toList());
                 }
             }
             writing.set(false);
@@ -80,7 +89,8 @@ class LogTests {
             List<SourceRecord> changes = probe.changes();
             assertThat(changes).isNotEmpty();
             snapshots.forEach((mark, ids) -> assertThat(changes.stream()
-                            .filter(change -> mark.covers(probe.database.records().pointOf(change)))
+                            .filter(change ->
+                                    mark.covers(probe.database.records().pointOf(change)))
                             .map(change -> Probe.part(change, "after").get("id")))
                     .containsExactlyInAnyOrderElementsOf(ids));
         } finally {

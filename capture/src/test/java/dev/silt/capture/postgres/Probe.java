@@ -1,33 +1,34 @@
 package dev.silt.capture.postgres;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.silt.capture.PostgresServer;
+import dev.silt.capture.database.Bookmark;
+import dev.silt.capture.database.LogMark;
+import dev.silt.capture.database.Snapshot;
+import dev.silt.capture.database.SourceTable;
+import dev.silt.capture.database.TableRows;
+import dev.silt.capture.engine.ConnectorMemory;
+import dev.silt.capture.engine.LogStream;
+import dev.silt.capture.postgres.session.Sql;
+import dev.silt.core.change.TableName;
+import dev.silt.core.error.UserError;
+import dev.silt.spec.model.Connector;
+import dev.silt.spec.model.DatabaseSource;
+import dev.silt.spec.model.TableChoice;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.silt.capture.database.Bookmark;
-import dev.silt.capture.engine.ConnectorMemory;
-import dev.silt.spec.model.DatabaseSource;
 import java.util.Deque;
-import java.time.Duration;
 import java.util.List;
-import dev.silt.capture.database.LogMark;
-import dev.silt.capture.engine.LogStream;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.silt.capture.PostgresServer;
-import java.sql.SQLException;
-import dev.silt.capture.database.SourceTable;
-import dev.silt.capture.postgres.session.Sql;
-import dev.silt.spec.model.TableChoice;
-import dev.silt.core.change.TableName;
-import dev.silt.capture.database.TableRows;
-import dev.silt.core.error.UserError;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.silt.capture.database.Snapshot;
-import dev.silt.spec.model.Connector;
-import java.sql.Connection;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.awaitility.Awaitility;
+import org.jspecify.annotations.Nullable;
 
 /** A new database on a real server, with the class under test and its connector. */
 final class Probe implements AutoCloseable {
@@ -49,13 +50,22 @@ final class Probe implements AutoCloseable {
     }
 
     static DatabaseSource source(Connector.BuiltIn address, Map<String, String> properties) {
-        return new DatabaseSource("shop", address, TableChoice.ALL, List.of(), "", properties, address.slot(), 1 << 30, true, null);
+        return new DatabaseSource(
+                "shop", address, TableChoice.ALL, List.of(), "", properties, address.slot(), 1 << 30, true, null);
     }
 
     /** The same database, as another user sees it. */
     PostgresDatabase as(String user, String password) {
         Connector.BuiltIn other = new Connector.BuiltIn(
-                address.kind(), address.host(), address.port(), address.database(), Map.of(), user, password, address.slot(), address.publication());
+                address.kind(),
+                address.host(),
+                address.port(),
+                address.database(),
+                Map.of(),
+                user,
+                password,
+                address.slot(),
+                address.publication());
         return new PostgresDatabase(source(other, Map.of()), other);
     }
 
@@ -74,11 +84,16 @@ final class Probe implements AutoCloseable {
     }
 
     SourceTable table(String name) throws SQLException {
-        return database.tables().stream().filter(table -> table.name().table().equals(name)).findFirst().orElseThrow();
+        return database.tables().stream()
+                .filter(table -> table.name().table().equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     Map<TableName, UserError> publish() throws SQLException {
-        return database.publish(database.tables().stream().filter(table -> table.obstacle() == null).toList());
+        return database.publish(database.tables().stream()
+                .filter(table -> table.obstacle() == null)
+                .toList());
     }
 
     Bookmark begin() throws SQLException {
@@ -118,10 +133,13 @@ final class Probe implements AutoCloseable {
     }
 
     List<SourceRecord> changes(LogMark mark) {
-        Awaitility.await().atMost(Duration.ofMinutes(2)).pollInterval(Duration.ofMillis(20)).until(() -> {
-            stream.ended().getNow(null);
-            return received.stream().anyMatch(mark::isPassedBy);
-        });
+        Awaitility.await()
+                .atMost(Duration.ofMinutes(2))
+                .pollInterval(Duration.ofMillis(20))
+                .until(() -> {
+                    stream.ended().getNow(null);
+                    return received.stream().anyMatch(mark::isPassedBy);
+                });
         List<SourceRecord> changes = new ArrayList<>();
         while (!mark.isPassedBy(received.getFirst())) {
             SourceRecord record = received.removeFirst();
@@ -152,8 +170,11 @@ final class Probe implements AutoCloseable {
             stream.close();
             stream = null;
         }
-        Awaitility.await().pollDelay(Duration.ZERO).atMost(Duration.ofMinutes(1)).until(() ->
-                query("SELECT 1 FROM pg_replication_slots WHERE active AND database = current_database()").isEmpty());
+        Awaitility.await()
+                .pollDelay(Duration.ZERO)
+                .atMost(Duration.ofMinutes(1))
+                .until(() -> query("SELECT 1 FROM pg_replication_slots WHERE active AND database = current_database()")
+                        .isEmpty());
     }
 
     @Override

@@ -1,28 +1,31 @@
 package dev.silt.capture.postgres;
 
-import dev.silt.capture.database.Bookmark;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.silt.capture.CaptureRig;
+import dev.silt.capture.PostgresServer;
+import dev.silt.capture.Servers;
+import dev.silt.capture.database.Bookmark;
 import dev.silt.capture.postgres.stream.Commits;
+import dev.silt.core.error.UserError;
+import dev.silt.spec.model.Connector;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import dev.silt.capture.PostgresServer;
-import java.sql.SQLException;
-import dev.silt.capture.Servers;
-import org.junit.jupiter.api.Test;
-import dev.silt.core.error.UserError;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.silt.spec.model.Connector;
 import org.awaitility.Awaitility;
+import org.junit.jupiter.api.Test;
 
 /** A server that is set up wrongly, or has lost Silt's place. */
 class ServerTests {
     private static final String TABLE = "CREATE TABLE t (id int PRIMARY KEY)";
 
-    private static List<UserError> check(Connector.BuiltIn like, int port, String database, String password, Map<String, String> properties)
+    private static List<UserError> check(
+            Connector.BuiltIn like, int port, String database, String password, Map<String, String> properties)
             throws SQLException {
-        Connector.BuiltIn address = new Connector.BuiltIn(like.kind(), like.host(), port, database, Map.of(), like.user(), password, like.slot(), "p");
+        Connector.BuiltIn address = new Connector.BuiltIn(
+                like.kind(), like.host(), port, database, Map.of(), like.user(), password, like.slot(), "p");
         try (PostgresDatabase checked = new PostgresDatabase(Probe.source(address, properties), address)) {
             return checked.check();
         }
@@ -32,22 +35,43 @@ class ServerTests {
     void aMistakeIsTheUsersAndAnOutageIsNot() throws SQLException {
         try (Probe probe = new Probe()) {
             Connector.BuiltIn good = probe.address;
-            assertThat(check(good, good.port(), good.database(), "wrong-secret", Map.of())).singleElement().asString()
-                    .contains("password authentication failed").doesNotContain("wrong-secret");
-            assertThat(check(good, good.port(), "absent", good.password(), Map.of())).singleElement().asString().contains("\"absent\" does not exist");
-            assertThat(check(good, good.port(), good.database(), good.password(), Map.of("column.exclude.list", "x", "poll.interval.ms", "5")))
-                    .singleElement().asString().contains("column.exclude.list");
+            assertThat(check(good, good.port(), good.database(), "wrong-secret", Map.of()))
+                    .singleElement()
+                    .asString()
+                    .contains("password authentication failed")
+                    .doesNotContain("wrong-secret");
+            assertThat(check(good, good.port(), "absent", good.password(), Map.of()))
+                    .singleElement()
+                    .asString()
+                    .contains("\"absent\" does not exist");
+            assertThat(check(
+                            good,
+                            good.port(),
+                            good.database(),
+                            good.password(),
+                            Map.of("column.exclude.list", "x", "poll.interval.ms", "5")))
+                    .singleElement()
+                    .asString()
+                    .contains("column.exclude.list");
             probe.begin();
-            assertThat(check(good, good.port(), "postgres", good.password(), Map.of())).singleElement().asString().contains("another database");
-            assertThatThrownBy(() -> check(good, Servers.freePort(), "any", "", Map.of())).isInstanceOf(SQLException.class);
+            assertThat(check(good, good.port(), "postgres", good.password(), Map.of()))
+                    .singleElement()
+                    .asString()
+                    .contains("another database");
+            assertThatThrownBy(() -> check(good, Servers.freePort(), "any", "", Map.of()))
+                    .isInstanceOf(SQLException.class);
         }
     }
 
     @Test
     void namesTheSettingsThatAServerLacksAndReconnectsAfterItsRestart() throws SQLException {
-        try (Probe probe = new Probe(new PostgresServer("wal_level=replica", "max_replication_slots=1", "max_wal_senders=0"))) {
+        try (Probe probe =
+                new Probe(new PostgresServer("wal_level=replica", "max_replication_slots=1", "max_wal_senders=0"))) {
             assertThat(probe.database.check().toString())
-                    .contains("ALTER SYSTEM SET wal_level = logical;", "SET max_replication_slots = 10;", "SET max_wal_senders = 10;");
+                    .contains(
+                            "ALTER SYSTEM SET wal_level = logical;",
+                            "SET max_replication_slots = 10;",
+                            "SET max_wal_senders = 10;");
             probe.server.restart();
             assertThatThrownBy(probe.database::tables).isInstanceOf(SQLException.class);
             assertThat(probe.database.tables()).isEmpty();
@@ -61,16 +85,20 @@ class ServerTests {
             Bookmark start = probe.begin();
             probe.stream(start);
             probe.execute("INSERT INTO t VALUES (1)", "INSERT INTO t VALUES (2)");
-            Bookmark later = new Bookmark(start.server(), database.records().resumeOffset(probe.changes().get(1)));
+            Bookmark later = new Bookmark(
+                    start.server(),
+                    database.records().resumeOffset(probe.changes().get(1)));
             assertThatThrownBy(database::begin).isInstanceOf(SQLException.class).hasMessageContaining("in use");
             assertThat(database.retainedBytes(later)).isPositive();
             probe.stop();
             assertThat(database.gapAt(later)).isEmpty();
 
-            assertThat(database.gapAt(new Bookmark("1/1", later.offset())).orElseThrow()).contains("another cluster");
+            assertThat(database.gapAt(new Bookmark("1/1", later.offset())).orElseThrow())
+                    .contains("another cluster");
             // What a restored copy looks like, before and after its own log has passed the place.
             for (long distance : List.of(8L, 1L << 40)) {
-                Bookmark unknown = new Bookmark(start.server(), Commits.offsetAfter(Commits.lastIn(later.offset()) + distance));
+                Bookmark unknown =
+                        new Bookmark(start.server(), Commits.offsetAfter(Commits.lastIn(later.offset()) + distance));
                 assertThat(database.gapAt(unknown).orElseThrow()).contains("restored");
             }
             probe.execute("SELECT pg_replication_slot_advance('" + probe.address.slot() + "', pg_current_wal_lsn())");
@@ -110,8 +138,12 @@ class ServerTests {
             rig.once().start();
             probe.server.newDatabase();
             String passed = "SELECT 1 FROM pg_replication_slots WHERE slot_name = '%s' AND confirmed_flush_lsn > '%s'"
-                    .formatted(probe.address.slot(), probe.query("SELECT pg_current_wal_lsn()").get(0));
-            Awaitility.await().atMost(CaptureRig.PATIENCE).until(() -> !probe.query(passed).isEmpty());
+                    .formatted(
+                            probe.address.slot(),
+                            probe.query("SELECT pg_current_wal_lsn()").get(0));
+            Awaitility.await()
+                    .atMost(CaptureRig.PATIENCE)
+                    .until(() -> !probe.query(passed).isEmpty());
         }
     }
 }

@@ -1,36 +1,48 @@
 package dev.silt.capture.postgres;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.silt.capture.CaptureRig;
+import dev.silt.capture.PostgresServer;
+import dev.silt.capture.postgres.session.Sql;
+import dev.silt.core.change.Change;
+import dev.silt.ingest.RecordingSink;
+import dev.silt.spec.model.Connector;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.List;
-import dev.silt.capture.PostgresServer;
-import java.sql.SQLException;
-import dev.silt.capture.postgres.session.Sql;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.silt.spec.model.Connector;
-import dev.silt.ingest.RecordingSink;
-import dev.silt.core.change.Change;
-import java.sql.Connection;
 import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 /** Each type's values as they reach a sink, from a snapshot and from the stream, under unhelpful settings. */
 class TypeTests {
     private static final String FIRST_DAY = "0001-01-01";
     private static final String LAST_MOMENT = "9999-12-31T23:59:59.999999Z";
     private static final List<String> SETUP = List.of(
-            "CREATE EXTENSION hstore", "CREATE EXTENSION citext", "CREATE EXTENSION ltree", "CREATE EXTENSION cube",
+            "CREATE EXTENSION hstore",
+            "CREATE EXTENSION citext",
+            "CREATE EXTENSION ltree",
+            "CREATE EXTENSION cube",
             "CREATE TYPE mood AS ENUM ('sad', 'so so')",
             "CREATE TYPE visit AS (at timestamptz, stay interval, paid money, photo bytea, ratio float8)",
-            "CREATE DOMAIN price AS numeric(7, 2)", "CREATE DOMAIN fee AS price", "CREATE DOMAIN numbers AS int[]",
-            "CREATE SCHEMA other", "CREATE TYPE other.hstore AS ENUM ('lookalike')");
+            "CREATE DOMAIN price AS numeric(7, 2)",
+            "CREATE DOMAIN fee AS price",
+            "CREATE DOMAIN numbers AS int[]",
+            "CREATE SCHEMA other",
+            "CREATE TYPE other.hstore AS ENUM ('lookalike')");
     private static final List<String> UNHELPFUL = List.of(
-            "TimeZone = 'America/St_Johns'", "DateStyle = 'German'", "IntervalStyle = 'sql_standard'", "extra_float_digits = -3",
-            "bytea_output = 'escape'", "quote_all_identifiers = on", "default_transaction_isolation = 'serializable'");
+            "TimeZone = 'America/St_Johns'",
+            "DateStyle = 'German'",
+            "IntervalStyle = 'sql_standard'",
+            "extra_float_digits = -3",
+            "bytea_output = 'escape'",
+            "quote_all_identifiers = on",
+            "default_transaction_isolation = 'serializable'");
 
     private final PostgresServer server = PostgresServer.shared();
     private final Connector.BuiltIn database = server.newDatabase();
@@ -63,9 +75,21 @@ class TypeTests {
                 type("int8", "bigint", "-9223372036854775808", "9223372036854775807"),
                 type("oid", "bigint", "4294967295"),
                 type("real", "float", "1.2345678", "3.4028235E38", "1.4E-45", "NaN", "-Infinity"),
-                type("float8", "double", "0.30000000000000004", "4.9E-324", "1.7976931348623157E308", "NaN", "Infinity", "-0.0"),
+                type(
+                        "float8",
+                        "double",
+                        "0.30000000000000004",
+                        "4.9E-324",
+                        "1.7976931348623157E308",
+                        "NaN",
+                        "Infinity",
+                        "-0.0"),
                 type("numeric(10, 2)", "decimal(10,2)", "-0.05", "99999999.99", "1 → 1.00"),
-                type("numeric(38, 10)", "decimal(38,10)", "-9999999999999999999999999999.9999999999", "0 → 0.0000000000"),
+                type(
+                        "numeric(38, 10)",
+                        "decimal(38,10)",
+                        "-9999999999999999999999999999.9999999999",
+                        "0 → 0.0000000000"),
                 type("numeric(20)", "decimal(20,0)", "99999999999999999999", "999999999999999999"),
                 text("numeric", "1.50", "NaN", "Infinity", "-Infinity", "1e40 → 1" + "0".repeat(40)),
                 text("numeric(50, 2)", "9".repeat(48) + ".99", "NaN"),
@@ -74,12 +98,30 @@ class TypeTests {
 
     private static Stream<Case> times() {
         return Stream.of(
-                type("date", "date", "2024-02-29", FIRST_DAY, "1582-10-10", "infinity → 9999-12-31", "-infinity → " + FIRST_DAY),
-                type("timestamp", "timestamp_ntz", "1969-12-31T23:59:59.999999Z", "2024-03-10T02:30:00.120Z", LAST_MOMENT,
-                        "infinity → " + LAST_MOMENT, "-infinity → " + FIRST_DAY + "T00:00:00Z"),
+                type(
+                        "date",
+                        "date",
+                        "2024-02-29",
+                        FIRST_DAY,
+                        "1582-10-10",
+                        "infinity → 9999-12-31",
+                        "-infinity → " + FIRST_DAY),
+                type(
+                        "timestamp",
+                        "timestamp_ntz",
+                        "1969-12-31T23:59:59.999999Z",
+                        "2024-03-10T02:30:00.120Z",
+                        LAST_MOMENT,
+                        "infinity → " + LAST_MOMENT,
+                        "-infinity → " + FIRST_DAY + "T00:00:00Z"),
                 type("timestamp(0)", "timestamp_ntz", "2024-01-01T00:00:01Z"),
-                type("timestamptz", "timestamp", "2024-06-01 12:00:00.5+05:45 → 2024-06-01T06:15:00.500Z", "1800-01-01T00:00:00Z",
-                        "infinity → " + LAST_MOMENT, "-infinity → " + FIRST_DAY + "T00:00:00Z"),
+                type(
+                        "timestamptz",
+                        "timestamp",
+                        "2024-06-01 12:00:00.5+05:45 → 2024-06-01T06:15:00.500Z",
+                        "1800-01-01T00:00:00Z",
+                        "infinity → " + LAST_MOMENT,
+                        "-infinity → " + FIRST_DAY + "T00:00:00Z"),
                 type("time", "bigint", "24:00 → 86400000000", "00:00:01.000001 → 1000001"),
                 text("timetz", "24:00:00-15:59", "12:00:00.5+05:45"),
                 text("interval", "P1Y2M3DT4H5M6.000007S", "-1 month 2 days → P-1M2D", "P178000000Y", "0 → PT0S"));
@@ -88,29 +130,64 @@ class TypeTests {
     private static Stream<Case> texts() {
         return Stream.of(
                 text("text", "", "\\N", "tab\t line\n\r\b\f\u000b back\\ \\.", "ü€😀", "__debezium_unavailable_value"),
-                text("char(3)", "a → a  "), text("varchar(5)", " b "), text("\"char\"", "x"), text("name", "n"),
+                text("char(3)", "a → a  "),
+                text("varchar(5)", " b "),
+                text("\"char\"", "x"),
+                text("name", "n"),
                 type("bytea", "binary", "\\x00ff5c0a → 00ff5c0a", "\\x → "),
-                text("bit", "1"), text("bit(9)", "000000101"), text("varbit", "0010", ""),
+                text("bit", "1"),
+                text("bit(9)", "000000101"),
+                text("varbit", "0010", ""),
                 text("uuid", "00000000-0000-0000-0000-00000000000a"),
-                text("json", "{\"b\": 1,  \"b\": 1.00}"), text("jsonb", "{\"b\":1e2} → {\"b\": 100}", "null"), text("jsonpath", "$.\"a\""),
-                text("xml", "<a>&amp;</a>"), text("inet", "10.0.0.1/8", "::1"), text("cidr", "10.0.0.0/8"),
-                text("macaddr", "08:00:2b:01:02:03"), text("macaddr8", "08:00:2b:01:02:03:04:05"),
-                text("point", "(0.30000000000000004,2)"), text("line", "{1,2,3}"), text("lseg", "[(0,0),(1,1)]"), text("box", "(1,1),(0,0)"),
-                text("path", "[(0,0),(1,1)]"), text("polygon", "((0,0),(1,1),(1,0))"), text("circle", "<(0,0),1>"),
-                text("int4range", "[1,5)", "empty"), text("daterange", "[2024-01-02,)"), text("int4multirange", "{[1,2),[4,5)}"),
+                text("json", "{\"b\": 1,  \"b\": 1.00}"),
+                text("jsonb", "{\"b\":1e2} → {\"b\": 100}", "null"),
+                text("jsonpath", "$.\"a\""),
+                text("xml", "<a>&amp;</a>"),
+                text("inet", "10.0.0.1/8", "::1"),
+                text("cidr", "10.0.0.0/8"),
+                text("macaddr", "08:00:2b:01:02:03"),
+                text("macaddr8", "08:00:2b:01:02:03:04:05"),
+                text("point", "(0.30000000000000004,2)"),
+                text("line", "{1,2,3}"),
+                text("lseg", "[(0,0),(1,1)]"),
+                text("box", "(1,1),(0,0)"),
+                text("path", "[(0,0),(1,1)]"),
+                text("polygon", "((0,0),(1,1),(1,0))"),
+                text("circle", "<(0,0),1>"),
+                text("int4range", "[1,5)", "empty"),
+                text("daterange", "[2024-01-02,)"),
+                text("int4multirange", "{[1,2),[4,5)}"),
                 text("tstzrange", "[2024-01-01 05:00+05,) → [\"2024-01-01 00:00:00+00\",)"),
-                text("tsvector", "'a':1 'b':2"), text("tsquery", "'a' & !'b'"), text("pg_lsn", "16/B374D848"), text("xid8", "7"),
-                text("regclass", "pg_class", "public.streamed"), text("regtype", "public.mood"), text("int2vector", "1 2"),
-                text("mood", "so so"), text("citext", "MiXed"), text("ltree", "a.b"), text("cube", "(1, 2)"), text("other.hstore", "lookalike"),
+                text("tsvector", "'a':1 'b':2"),
+                text("tsquery", "'a' & !'b'"),
+                text("pg_lsn", "16/B374D848"),
+                text("xid8", "7"),
+                text("regclass", "pg_class", "public.streamed"),
+                text("regtype", "public.mood"),
+                text("int2vector", "1 2"),
+                text("mood", "so so"),
+                text("citext", "MiXed"),
+                text("ltree", "a.b"),
+                text("cube", "(1, 2)"),
+                text("other.hstore", "lookalike"),
                 text("visit", "(\"2024-01-01 00:00:00+00\",P1D,$1.50,\"\\\\x00\",0.30000000000000004)"),
                 type("fee", "decimal(7,2)", "12.50"),
-                type("hstore", "map<string,string>", "a=>NULL, \"b\\\"=>,\"=>\"NULL\" → [a, b\"=>,]->[null, NULL]", "x=>1 → [x]->[1]", " → []->[]"));
+                type(
+                        "hstore",
+                        "map<string,string>",
+                        "a=>NULL, \"b\\\"=>,\"=>\"NULL\" → [a, b\"=>,]->[null, NULL]",
+                        "x=>1 → [x]->[1]",
+                        " → []->[]"));
     }
 
     private static Stream<Case> arrays() {
         return Stream.of(
                 type("int[]", "array<int>", "{1,NULL,-3} → [1, null, -3]", "{} → []"),
-                type("text[]", "array<string>", "{\"NULL\",\"\",\"a,\\\"\\\\}\",\"{\"} → [NULL, , a,\"\\}, {]", "{NULL} → [null]"),
+                type(
+                        "text[]",
+                        "array<string>",
+                        "{\"NULL\",\"\",\"a,\\\"\\\\}\",\"{\"} → [NULL, , a,\"\\}, {]",
+                        "{NULL} → [null]"),
                 type("bool[]", "array<boolean>", "{t,f} → [true, false]"),
                 type("float8[]", "array<double>", "{NaN,0.1} → [NaN, 0.1]"),
                 type("numeric(4, 1)[]", "array<decimal(4,1)>", "{1,NULL} → [1.0, null]"),
@@ -133,27 +210,45 @@ class TypeTests {
 
     @Test
     void everyTypeArrivesWithItsExactValueFromSnapshotAndStream() throws SQLException {
-        List<Case> cases = new ArrayList<>(Stream.of(numbers(), times(), texts(), arrays()).flatMap(some -> some).toList());
+        List<Case> cases = new ArrayList<>(Stream.of(numbers(), times(), texts(), arrays())
+                .flatMap(some -> some)
+                .toList());
         if (has("current_setting('server_version_num')::int >= 150000")) {
             cases.add(type("numeric(3, -2)", "decimal(5,0)", "12345 → 12300"));
             cases.add(type("numeric(2, 5)", "decimal(5,5)", "-0.00012"));
         }
-        if (System.getenv("SILT_POSTGRES_BIN") == null || has("'postgis' IN (SELECT name FROM pg_available_extensions)")) {
+        if (System.getenv("SILT_POSTGRES_BIN") == null
+                || has("'postgis' IN (SELECT name FROM pg_available_extensions)")) {
             server.execute(database, "CREATE EXTENSION postgis");
             String point = "000000000000f03f0000000000000040";
             for (String type : List.of("geometry", "geography")) {
-                cases.add(type(type, "struct<wkb:binary,srid:int>", "SRID=4326;POINT(1 2) → {wkb=0101000020e6100000" + point + ", srid=4326}"));
+                cases.add(type(
+                        type,
+                        "struct<wkb:binary,srid:int>",
+                        "SRID=4326;POINT(1 2) → {wkb=0101000020e6100000" + point + ", srid=4326}"));
             }
-            cases.add(type("geometry[]", "array<struct<wkb:binary,srid:int>>",
+            cases.add(type(
+                    "geometry[]",
+                    "array<struct<wkb:binary,srid:int>>",
                     "{POINT(1 2):NULL} → [{wkb=0101000000" + point + ", srid=null}, null]"));
         }
-        int rows = 1 + cases.stream().mapToInt(each -> each.values().size()).max().orElseThrow();
-        String columns = IntStream.range(0, cases.size()).mapToObj(index -> "c" + index + " " + cases.get(index).type()).collect(Collectors.joining(", "));
+        int rows =
+                1 + cases.stream().mapToInt(each -> each.values().size()).max().orElseThrow();
+        String columns = IntStream.range(0, cases.size())
+                .mapToObj(index -> "c" + index + " " + cases.get(index).type())
+                .collect(Collectors.joining(", "));
         server.execute(database, SETUP.toArray(String[]::new));
-        server.execute(database, "CREATE TABLE copied (" + columns + ", id serial PRIMARY KEY)", "CREATE TABLE streamed (" + columns + ", id int PRIMARY KEY)");
+        server.execute(
+                database,
+                "CREATE TABLE copied (" + columns + ", id serial PRIMARY KEY)",
+                "CREATE TABLE streamed (" + columns + ", id int PRIMARY KEY)");
         for (int row = 0; row < rows; row++) {
             int number = row;
-            server.execute(database, cases.stream().map(each -> each.literal(number)).collect(Collectors.joining(", ", "INSERT INTO copied VALUES (", ")")));
+            server.execute(
+                    database,
+                    cases.stream()
+                            .map(each -> each.literal(number))
+                            .collect(Collectors.joining(", ", "INSERT INTO copied VALUES (", ")")));
         }
         for (String setting : UNHELPFUL) {
             server.execute(database, "ALTER DATABASE " + database.database() + " SET " + setting);
@@ -170,10 +265,22 @@ class TypeTests {
             for (int column = 0; column < cases.size(); column++) {
                 Case each = cases.get(column);
                 String name = "c" + column;
-                softly.assertThat(changes.get(0).shape().schema().apply(name).dataType().catalogString()).as(each.type()).isEqualTo(each.delta());
-                softly.assertThat(changes.stream().map(change -> String.valueOf(RecordingSink.valuesOf(change).get(name))).toList())
+                softly.assertThat(changes.get(0)
+                                .shape()
+                                .schema()
+                                .apply(name)
+                                .dataType()
+                                .catalogString())
+                        .as(each.type())
+                        .isEqualTo(each.delta());
+                softly.assertThat(changes.stream()
+                                .map(change -> String.valueOf(
+                                        RecordingSink.valuesOf(change).get(name)))
+                                .toList())
                         .as("%s in %s", each.type(), table)
-                        .isEqualTo(IntStream.range(0, rows).mapToObj(each::expected).toList());
+                        .isEqualTo(IntStream.range(0, rows)
+                                .mapToObj(each::expected)
+                                .toList());
             }
         }
         softly.assertAll();
@@ -182,16 +289,27 @@ class TypeTests {
     @Test
     void anUnfitValueIsABadRecordAndNeitherNullNorUnsentBecomesAValue() throws SQLException {
         List<String> unfit = List.of(
-                "(n) VALUES ('NaN')", "(d) VALUES ('0044-03-15 BC')", "(d) VALUES ('5874897-12-31')", "(t) VALUES ('0001-12-31 23:59:59 BC')",
-                "(t) VALUES ('10000-01-01')", "(t) VALUES ('294276-12-31 23:59:59')", "(z) VALUES ('4713-01-01 00:00+00 BC')",
-                "(z) VALUES ('294276-01-01 00:00+00')", "(a) VALUES ('{{1},{2}}')", "(a) VALUES ('[0:0]={1}')", "(a) VALUES ('{NaN}')",
+                "(n) VALUES ('NaN')",
+                "(d) VALUES ('0044-03-15 BC')",
+                "(d) VALUES ('5874897-12-31')",
+                "(t) VALUES ('0001-12-31 23:59:59 BC')",
+                "(t) VALUES ('10000-01-01')",
+                "(t) VALUES ('294276-12-31 23:59:59')",
+                "(z) VALUES ('4713-01-01 00:00+00 BC')",
+                "(z) VALUES ('294276-01-01 00:00+00')",
+                "(a) VALUES ('{{1},{2}}')",
+                "(a) VALUES ('[0:0]={1}')",
+                "(a) VALUES ('{NaN}')",
                 "(s) VALUES ('{{a},{b}}')");
         String[] inserts = unfit.stream().map(row -> "INSERT INTO odd " + row).toArray(String[]::new);
-        server.execute(database,
+        server.execute(
+                database,
                 "CREATE TABLE odd (id serial PRIMARY KEY, n numeric(9, 2), d date, t timestamp, z timestamptz, a numeric(3)[], s text[])",
                 "CREATE TABLE good (id int PRIMARY KEY, n int DEFAULT 5, at timestamptz DEFAULT now(), u uuid DEFAULT gen_random_uuid())");
         server.execute(database, inserts);
-        server.execute(database, "CREATE TABLE toasted (id int PRIMARY KEY, numbers float8[], bytes bytea)",
+        server.execute(
+                database,
+                "CREATE TABLE toasted (id int PRIMARY KEY, numbers float8[], bytes bytea)",
                 "ALTER TABLE toasted ALTER numbers SET STORAGE EXTERNAL, ALTER bytes SET STORAGE EXTERNAL",
                 "INSERT INTO toasted VALUES (1, array_fill(1, '{9000}'), repeat('x', 9000)::bytea)");
         rig.once();

@@ -1,8 +1,8 @@
 package dev.silt.capture.postgres.catalog;
 
-import java.util.stream.Collectors;
-import java.util.List;
 import dev.silt.capture.postgres.type.NumberTypes;
+import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.postgresql.core.Oid;
 
@@ -13,7 +13,8 @@ import org.postgresql.core.Oid;
  * @param files a hash of the table's files, which a rewrite replaces
  * @param spellings a hash of each
  */
-public record Encoding(int number, int type, int modifier, int asText, int version, int files, List<Integer> spellings) {
+public record Encoding(
+        int number, int type, int modifier, int asText, int version, int files, List<Integer> spellings) {
     private static final int FIXED_PARTS = 6;
     /** Each type holds the values of those before it. */
     private static final List<List<Integer>> LADDERS = List.of(
@@ -24,7 +25,9 @@ public record Encoding(int number, int type, int modifier, int asText, int versi
                 column.number(),
                 (int) column.type(),
                 column.modifier(),
-                column.dimensions() > 1 || (column.type() == Oid.NUMERIC && !NumberTypes.isDecimal(column.modifier())) ? 1 : 0,
+                column.dimensions() > 1 || (column.type() == Oid.NUMERIC && !NumberTypes.isDecimal(column.modifier()))
+                        ? 1
+                        : 0,
                 (int) column.version(),
                 table.heaps().stream().map(Relation.Heap::file).toList().hashCode(),
                 column.spellings().stream().map(String::hashCode).toList());
@@ -33,7 +36,13 @@ public record Encoding(int number, int type, int modifier, int asText, int versi
     public static Encoding parse(String text) {
         List<Integer> parts = Stream.of(text.split(" ")).map(Integer::valueOf).toList();
         return new Encoding(
-                parts.get(0), parts.get(1), parts.get(2), parts.get(3), parts.get(4), parts.get(5), parts.subList(FIXED_PARTS, parts.size()));
+                parts.get(0),
+                parts.get(1),
+                parts.get(2),
+                parts.get(3),
+                parts.get(4),
+                parts.get(5),
+                parts.subList(FIXED_PARTS, parts.size()));
     }
 
     /** ALTER TYPE … USING shows as a column that was altered while its table was rewritten. */
@@ -44,7 +53,8 @@ public record Encoding(int number, int type, int modifier, int asText, int versi
         boolean rewritten = version != earlier.version && files != earlier.files;
         if (type != earlier.type) {
             boolean climbs = LADDERS.stream()
-                    .anyMatch(ladder -> ladder.contains(earlier.type) && ladder.indexOf(type) > ladder.indexOf(earlier.type));
+                    .anyMatch(ladder ->
+                            ladder.contains(earlier.type) && ladder.indexOf(type) > ladder.indexOf(earlier.type));
             // A wider number takes a rewrite in any case.
             return climbs && !(type == Oid.TEXT && rewritten);
         }

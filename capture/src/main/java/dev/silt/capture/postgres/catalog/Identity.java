@@ -3,6 +3,7 @@ package dev.silt.capture.postgres.catalog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+
 /**
  * Where a table's rows come from, as words: the table, its entry in the publication, and the file of each partition. Rows
  * go unseen when a word goes, and come unseen when one appears, unless it has a plus, as a partition that began empty has.
@@ -17,7 +18,8 @@ public final class Identity {
         List<String> words = new ArrayList<>(List.of("table" + table.oid()));
         publication.entryOf(table).ifPresent(entry -> words.add(HARMLESS + "entry" + entry.oid()));
         if (table.partitioned()) {
-            table.heaps().forEach(partition -> words.add((partition.attachedWithRows() ? "" : HARMLESS) + partition.file()));
+            table.heaps()
+                    .forEach(partition -> words.add((partition.attachedWithRows() ? "" : HARMLESS) + partition.file()));
         }
         return String.join(" ", words);
     }

@@ -1,8 +1,9 @@
 package dev.silt.capture.postgres.catalog;
 
 import com.google.errorprone.annotations.FormatMethod;
+import dev.silt.capture.postgres.session.Sql;
+import dev.silt.core.error.UserError;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -11,8 +12,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import dev.silt.capture.postgres.session.Sql;
-import dev.silt.core.error.UserError;
+import java.util.stream.Collectors;
+
 /** What keeps a table from being captured, and what its capture does not show. */
 public final class Obstacles {
     private final String user;
@@ -45,19 +46,25 @@ public final class Obstacles {
     public static List<String> warnings(Relation table) {
         List<String> warnings = new ArrayList<>();
         if (!table.generated().isEmpty()) {
-            warnings.add("The log does not carry the generated columns of %s, so they are left out: %s. Compute them in select."
-                    .formatted(table.name(), String.join(", ", table.generated())));
+            warnings.add(
+                    "The log does not carry the generated columns of %s, so they are left out: %s. Compute them in select."
+                            .formatted(table.name(), String.join(", ", table.generated())));
         }
         if (table.key().isEmpty() && table.indexes().stream().anyMatch(index -> !index.immediate())) {
-            warnings.add("The key of " + table.name() + " is deferrable, so two rows may share it for a time and it counts"
-                    + " as none. Make it NOT DEFERRABLE to replicate by key.");
+            warnings.add(
+                    "The key of " + table.name() + " is deferrable, so two rows may share it for a time and it counts"
+                            + " as none. Make it NOT DEFERRABLE to replicate by key.");
         }
         return warnings;
     }
 
     private void rights(Relation table, Fixes fixes) {
         if (!table.reachable()) {
-            fixes.add("the user may not use its schema", "GRANT USAGE ON SCHEMA %s TO %s;", Sql.quote(table.schema()), user);
+            fixes.add(
+                    "the user may not use its schema",
+                    "GRANT USAGE ON SCHEMA %s TO %s;",
+                    Sql.quote(table.schema()),
+                    user);
         }
         if (!table.readable()) {
             fixes.add("the user may not read it", "GRANT SELECT ON %s TO %s;", Sql.quote(table.name()), user);
@@ -73,7 +80,8 @@ public final class Obstacles {
             String twin = byFoldedName.putIfAbsent(column.name().toLowerCase(Locale.ROOT), column.name());
             if (twin != null) {
                 fixes.add(
-                        "its columns " + twin + " and " + column.name() + " differ only by case, which Delta does not allow",
+                        "its columns " + twin + " and " + column.name()
+                                + " differ only by case, which Delta does not allow",
                         "ALTER TABLE %s RENAME %s TO %s;",
                         Sql.quote(table.name()),
                         Sql.quote(column.name()),
@@ -106,7 +114,8 @@ public final class Obstacles {
                 .isPresent()) {
             String problem = table.key().isEmpty()
                     ? " logs only a part of an old row, and the table has no key that the log carries"
-                    : " has a replica identity other than the key that the log carries (" + String.join(", ", table.key()) + ")";
+                    : " has a replica identity other than the key that the log carries ("
+                            + String.join(", ", table.key()) + ")";
             fixes.add(subject(table, heap) + problem, "%s", identityFix(table, heap));
         }
     }
@@ -116,12 +125,19 @@ public final class Obstacles {
         List<String> generated = new ArrayList<>(table.generated());
         if (!heap.logsFullRows()) {
             if (heap.identityIndex().isEmpty() && !heap.remote()) {
-                fixes.add(subject(table, heap) + " has no usable replica identity" + harm, "%s", identityFix(table, heap));
+                fixes.add(
+                        subject(table, heap) + " has no usable replica identity" + harm,
+                        "%s",
+                        identityFix(table, heap));
             }
-            generated.retainAll(heap.identityIndex().map(Relation.Index::columns).orElse(List.of()));
+            generated.retainAll(
+                    heap.identityIndex().map(Relation.Index::columns).orElse(List.of()));
         }
         if (version >= 18 && !generated.isEmpty()) {
-            fixes.add(subject(table, heap) + " has a generated column in its replica identity" + harm, "%s", identityFix(table, heap));
+            fixes.add(
+                    subject(table, heap) + " has a generated column in its replica identity" + harm,
+                    "%s",
+                    identityFix(table, heap));
         }
     }
 
@@ -130,14 +146,16 @@ public final class Obstacles {
         String alter = "ALTER TABLE " + Sql.quote(heap.name());
         for (Relation.Index index : heap.indexes()) {
             if (index.immediate() && Set.copyOf(index.columns()).equals(Set.copyOf(table.key()))) {
-                return alter + " REPLICA IDENTITY " + (index.primary() ? "DEFAULT;" : "USING INDEX " + Sql.quote(index.name()) + ";");
+                return alter + " REPLICA IDENTITY "
+                        + (index.primary() ? "DEFAULT;" : "USING INDEX " + Sql.quote(index.name()) + ";");
             }
         }
         String full = alter + " REPLICA IDENTITY FULL;";
         return version < 18
                 ? full
                 : table.generated().stream()
-                                .map(column -> "ALTER TABLE %s ALTER %s DROP EXPRESSION; ".formatted(Sql.quote(table.name()), Sql.quote(column)))
+                                .map(column -> "ALTER TABLE %s ALTER %s DROP EXPRESSION; "
+                                        .formatted(Sql.quote(table.name()), Sql.quote(column)))
                                 .collect(Collectors.joining())
                         + full;
     }
@@ -154,10 +172,17 @@ public final class Obstacles {
                     publication.exists() ? add : "ALTER TABLE " + name + " OWNER TO " + user + ";");
         }
         if (publication.entryOf(table).filter(Publication.Member::narrowed).isPresent()) {
-            fixes.add("the publication has only some of its rows or columns", "%s %s", publication.alter("DROP TABLE ONLY " + name), add);
+            fixes.add(
+                    "the publication has only some of its rows or columns",
+                    "%s %s",
+                    publication.alter("DROP TABLE ONLY " + name),
+                    add);
         }
         if (!publication.complete()) {
-            fixes.add("the publication leaves out some operations, or adds generated columns", "%s", publication.completion(version));
+            fixes.add(
+                    "the publication leaves out some operations, or adds generated columns",
+                    "%s",
+                    publication.completion(version));
         }
         if (table.partitioned() && !publication.viaRoot()) {
             fixes.add(

@@ -1,11 +1,11 @@
 package dev.silt.capture.postgres.catalog;
 
-import java.util.List;
-import java.util.Optional;
-import java.sql.SQLException;
 import dev.silt.capture.postgres.session.Sql;
 import dev.silt.core.change.TableName;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * The publication as the catalog describes it.
@@ -58,7 +58,8 @@ public record Publication(
 
     /** Where there is none, the empty one that Silt would make. */
     public static Publication read(Connection connection, String name) throws SQLException {
-        String schemas = connection.getMetaData().getDatabaseMajorVersion() >= 15 ? SCHEMAS_SINCE_15 : "SELECT '' LIMIT 0";
+        String schemas =
+                connection.getMetaData().getDatabaseMajorVersion() >= 15 ? SCHEMAS_SINCE_15 : "SELECT '' LIMIT 0";
         return Sql.row(connection, Publication.class, DESCRIBE.formatted(schemas), COMMENT, name)
                 .orElse(new Publication(0, name, true, true, false, true, true, List.of(), List.of()));
     }
@@ -68,7 +69,9 @@ public record Publication(
     }
 
     Optional<Member> entryOf(Relation table) {
-        return members.stream().filter(member -> member.relation() == table.oid()).findFirst();
+        return members.stream()
+                .filter(member -> member.relation() == table.oid())
+                .findFirst();
     }
 
     boolean has(Relation table) {

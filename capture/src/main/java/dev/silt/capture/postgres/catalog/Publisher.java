@@ -1,18 +1,18 @@
 package dev.silt.capture.postgres.catalog;
 
-import java.util.HashMap;
-import java.util.HashSet;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import java.util.Optional;
-import java.sql.SQLException;
-import java.util.Set;
 import dev.silt.capture.postgres.session.Sql;
-import dev.silt.spec.model.TableChoice;
 import dev.silt.core.change.TableName;
 import dev.silt.core.error.UserError;
+import dev.silt.spec.model.TableChoice;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Makes, fills and removes the publication. */
 public final class Publisher {
@@ -36,11 +36,15 @@ public final class Publisher {
     public Map<TableName, UserError> publish(Set<TableName> wanted, Obstacles obstacles, TableChoice choice)
             throws SQLException {
         if (!publication.exists()) {
-            Sql.execute(connection, creation(publication.name())
-                    + "COMMENT ON PUBLICATION %s IS '%s'".formatted(Sql.quote(publication.name()), Publication.COMMENT));
+            Sql.execute(
+                    connection,
+                    creation(publication.name())
+                            + "COMMENT ON PUBLICATION %s IS '%s'"
+                                    .formatted(Sql.quote(publication.name()), Publication.COMMENT));
         }
         Map<TableName, UserError> refused = new HashMap<>();
-        wanted.forEach(name -> refused.put(name, new UserError(name + " is gone", "Silt captures it when it is back.")));
+        wanted.forEach(
+                name -> refused.put(name, new UserError(name + " is gone", "Silt captures it when it is back.")));
         Set<TableName> harmed = new HashSet<>();
         for (Relation table : Relations.chosen(connection, choice)) {
             if (obstacles.breakingUpdates(table).isPresent()) {

@@ -1,10 +1,11 @@
 package dev.silt.capture.postgres.catalog;
 
+import dev.silt.core.change.TableName;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import dev.silt.core.change.TableName;
+
 /**
  * A table in the catalog.
  *
@@ -91,14 +92,18 @@ public record Relation(
     }
 
     List<String> generated() {
-        return attributes.stream().filter(Attribute::generated).map(Attribute::name).toList();
+        return attributes.stream()
+                .filter(Attribute::generated)
+                .map(Attribute::name)
+                .toList();
     }
 
     /** The primary key, or else another that is always unique and never null. Under a deferrable one two rows may meet. */
     public List<String> key() {
         List<String> generated = generated();
         return indexes.stream()
-                .filter(index -> index.immediate() && index.notNull() && Collections.disjoint(index.columns(), generated))
+                .filter(index ->
+                        index.immediate() && index.notNull() && Collections.disjoint(index.columns(), generated))
                 .min(Comparator.comparingInt(index -> index.primary() ? 0 : index.identity() ? 1 : 2))
                 .map(Index::columns)
                 .orElse(List.of());

@@ -1,12 +1,12 @@
 package dev.silt.capture.postgres.catalog;
 
+import dev.silt.capture.postgres.session.Sql;
+import dev.silt.core.change.TableName;
+import dev.silt.spec.model.TableChoice;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.sql.SQLException;
-import dev.silt.capture.postgres.session.Sql;
-import dev.silt.spec.model.TableChoice;
-import dev.silt.core.change.TableName;
-import java.sql.Connection;
 
 /** Reads tables from the catalog, without waiting for their locks. */
 public final class Relations {
@@ -86,7 +86,8 @@ public final class Relations {
                 })
                 .mapToLong(Name::oid)
                 .toArray();
-        return Sql.rows(connection, Relation.class, WHOLE + "WHERE root.oid = ANY (?::bigint[]::oid[]) ORDER BY 2, 3", oids);
+        return Sql.rows(
+                connection, Relation.class, WHOLE + "WHERE root.oid = ANY (?::bigint[]::oid[]) ORDER BY 2, 3", oids);
     }
 
     /** Without its heaps, of which there may be thousands. */

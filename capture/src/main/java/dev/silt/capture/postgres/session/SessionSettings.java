@@ -1,7 +1,7 @@
 package dev.silt.capture.postgres.session;
 
-import java.sql.SQLException;
 import java.sql.Connection;
+import java.sql.SQLException;
 
 /** Makes a session print values in one way and wait in one way, whatever is set for the server, database or role. */
 public final class SessionSettings {

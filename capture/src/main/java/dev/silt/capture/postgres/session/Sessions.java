@@ -1,22 +1,23 @@
 package dev.silt.capture.postgres.session;
 
-import java.util.concurrent.ConcurrentHashMap;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Properties;
-import java.sql.SQLException;
-import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import dev.silt.core.error.UserError;
 import static java.util.Objects.requireNonNull;
+
+import dev.silt.core.error.UserError;
 import dev.silt.spec.model.Connector;
 import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Silt's own connections to one database. Closing them, from any thread, also ends what they are waiting for. */
 public final class Sessions implements AutoCloseable {
@@ -36,7 +37,9 @@ public final class Sessions implements AutoCloseable {
 
     /** As a URL spells it. */
     public static String host(Connector.BuiltIn address) {
-        return address.host().contains(":") && !address.host().startsWith("[") ? "[" + address.host() + "]" : address.host();
+        return address.host().contains(":") && !address.host().startsWith("[")
+                ? "[" + address.host() + "]"
+                : address.host();
     }
 
     /** Others to the same database, which are closed apart from these. */
@@ -70,7 +73,8 @@ public final class Sessions implements AutoCloseable {
         properties.putAll(mode);
         properties.putAll(Map.of("user", address.user(), "password", address.password()));
         String url = "jdbc:postgresql://%s:%d/%s"
-                .formatted(host(address), address.port(), URLEncoder.encode(address.database(), StandardCharsets.UTF_8));
+                .formatted(
+                        host(address), address.port(), URLEncoder.encode(address.database(), StandardCharsets.UTF_8));
         Connection connection;
         try {
             connection = requireNonNull(new Driver().connect(url, properties));

@@ -1,20 +1,20 @@
 package dev.silt.capture.postgres.session;
 
-import java.util.ArrayList;
-import java.util.List;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.Optional;
-import java.sql.SQLException;
-import java.util.stream.Stream;
-import dev.silt.core.change.TableName;
-import java.io.UncheckedIOException;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import dev.silt.core.change.TableName;
+import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.postgresql.replication.LogSequenceNumber;
 
 /** Statements, and queries whose rows are read into records. */
@@ -93,6 +93,10 @@ public final class Sql {
     }
 
     public static String firstLine(SQLException failure) {
-        return String.valueOf(failure.getMessage()).lines().findFirst().orElse("").replaceFirst("^(ERROR|FATAL): ", "");
+        return String.valueOf(failure.getMessage())
+                .lines()
+                .findFirst()
+                .orElse("")
+                .replaceFirst("^(ERROR|FATAL): ", "");
     }
 }

@@ -1,14 +1,14 @@
 package dev.silt.capture.postgres.snapshot;
 
-import dev.silt.capture.postgres.type.ColumnType;
-import org.jspecify.annotations.Nullable;
-import dev.silt.capture.postgres.type.RowType;
-import java.sql.SQLException;
-import dev.silt.capture.postgres.session.Sql;
 import dev.silt.capture.database.TableRows;
+import dev.silt.capture.postgres.session.Sql;
+import dev.silt.capture.postgres.type.ColumnType;
+import dev.silt.capture.postgres.type.RowType;
 import java.sql.Connection;
+import java.sql.SQLException;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyOut;
 
 /** The rows of a COPY in text format. It prints values as the log does, and holds one row at a time. */

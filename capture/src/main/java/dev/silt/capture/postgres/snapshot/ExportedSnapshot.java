@@ -1,35 +1,35 @@
 package dev.silt.capture.postgres.snapshot;
 
-import java.util.stream.Collectors;
-import dev.silt.capture.postgres.type.ColumnType;
-import dev.silt.capture.postgres.stream.Commits;
-import java.time.Instant;
-import java.util.LinkedHashMap;
 import dev.silt.capture.database.LogMark;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import dev.silt.capture.database.Snapshot;
+import dev.silt.capture.database.SourceTable;
+import dev.silt.capture.database.TableMoved;
+import dev.silt.capture.database.TableRows;
+import dev.silt.capture.postgres.catalog.Relation;
 import dev.silt.capture.postgres.catalog.Relations;
-import dev.silt.capture.postgres.type.RowType;
-import java.sql.SQLException;
 import dev.silt.capture.postgres.session.SessionSettings;
 import dev.silt.capture.postgres.session.Sessions;
-import dev.silt.capture.database.SourceTable;
 import dev.silt.capture.postgres.session.Sql;
-import dev.silt.capture.database.TableMoved;
-import dev.silt.core.change.TableName;
-import dev.silt.capture.database.TableRows;
+import dev.silt.capture.postgres.stream.Commits;
+import dev.silt.capture.postgres.type.ColumnType;
+import dev.silt.capture.postgres.type.RowType;
 import dev.silt.capture.postgres.type.TypeCatalog;
-import java.util.UUID;
+import dev.silt.core.change.TableName;
 import dev.silt.core.error.UserError;
-import dev.silt.capture.database.Snapshot;
-import dev.silt.capture.postgres.catalog.Relation;
 import io.debezium.connector.postgresql.Module;
 import io.debezium.connector.postgresql.PostgresConnectorConfig;
 import java.sql.Connection;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
 import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
 
@@ -67,7 +67,8 @@ public final class ExportedSnapshot implements Snapshot {
         String slot = "silt_snapshot_" + UUID.randomUUID().toString().replace("-", "");
         try (Connection replication = sessions.openReplication();
                 Statement statement = replication.createStatement()) {
-            try (ResultSet made = statement.executeQuery("CREATE_REPLICATION_SLOT " + slot + " TEMPORARY LOGICAL pgoutput EXPORT_SNAPSHOT")) {
+            try (ResultSet made = statement.executeQuery(
+                    "CREATE_REPLICATION_SLOT " + slot + " TEMPORARY LOGICAL pgoutput EXPORT_SNAPSHOT")) {
                 made.next();
                 position = Sql.lsn(made.getString("consistent_point"));
                 enter(keeper, made.getString("snapshot_name"));
@@ -123,7 +124,8 @@ public final class ExportedSnapshot implements Snapshot {
             columns.put(column.name(), types.of(column.type(), column.modifier(), column.dimensions()));
         }
         String list = columns.keySet().stream().map(Sql::quote).collect(Collectors.joining(", "));
-        String rows = table.partitioned() ? "(SELECT " + list + " FROM " + from + ")" : Sql.quote(name) + " (" + list + ")";
+        String rows =
+                table.partitioned() ? "(SELECT " + list + " FROM " + from + ")" : Sql.quote(name) + " (" + list + ")";
         CopyOut copy = connection.unwrap(PGConnection.class).getCopyAPI().copyOut("COPY " + rows + " TO STDOUT");
         return new CopiedRows(connection, copy, new RowType(name, columns), source(name));
     }
@@ -145,7 +147,9 @@ public final class ExportedSnapshot implements Snapshot {
     }
 
     private static void enter(Connection connection, String snapshot) throws SQLException {
-        Sql.execute(connection, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET TRANSACTION SNAPSHOT '" + snapshot + "'");
+        Sql.execute(
+                connection,
+                "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET TRANSACTION SNAPSHOT '" + snapshot + "'");
     }
 
     /** Throws what concerns this table alone, and returns the failure if it is an outage. */

@@ -1,9 +1,9 @@
 package dev.silt.capture.postgres.snapshot;
 
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.Set;
 import java.util.function.LongPredicate;
+import java.util.regex.Pattern;
 
 /** Which committed transactions a snapshot sees, by the 32 bits of their ids that the log gives. */
 record Visibility(int oldestRunning, int firstUnborn, Set<Integer> running) implements LongPredicate {

@@ -1,14 +1,15 @@
 package dev.silt.capture.postgres.stream;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.silt.capture.database.LogMark;
 import dev.silt.capture.database.LogPoint;
 import dev.silt.capture.database.LogRecords;
-import java.util.Map;
-import java.util.Set;
 import dev.silt.core.change.TableName;
-import static java.util.Objects.requireNonNull;
 import io.debezium.connector.postgresql.PostgresOffsetContext;
 import io.debezium.connector.postgresql.SourceInfo;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.LongPredicate;
 import org.apache.kafka.connect.source.SourceRecord;
 

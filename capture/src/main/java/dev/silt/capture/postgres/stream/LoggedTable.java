@@ -1,21 +1,21 @@
 package dev.silt.capture.postgres.stream;
 
-import java.nio.ByteBuffer;
-import dev.silt.capture.postgres.type.ColumnType;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.silt.capture.postgres.type.RowType;
 import dev.silt.capture.postgres.session.Sql;
-import java.util.stream.Stream;
+import dev.silt.capture.postgres.type.ColumnType;
+import dev.silt.capture.postgres.type.RowType;
 import dev.silt.core.change.TableName;
 import io.debezium.config.CommonConnectorConfig;
 import io.debezium.data.Envelope;
 import io.debezium.relational.StructGenerator;
 import io.debezium.relational.TableId;
 import io.debezium.relational.TableSchema;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
 
 /** A table as the log last described it. */
 final class LoggedTable {
@@ -82,7 +82,9 @@ final class LoggedTable {
         Field[] asText = Stream.of(fields)
                 .map(field -> new Field(field.name(), field.index(), Schema.STRING_SCHEMA))
                 .toArray(Field[]::new);
-        int[] columns = Stream.of(fields).mapToInt(field -> row.field(field.name()).index()).toArray();
+        int[] columns = Stream.of(fields)
+                .mapToInt(field -> row.field(field.name()).index())
+                .toArray();
         return wrapped -> {
             Object[] values = CurrentTable.unwrap(wrapped);
             Struct result = new Unvalidated(struct);
@@ -110,7 +112,8 @@ final class LoggedTable {
         @Override
         public @Nullable Object getWithoutDefault(String name) {
             Object value = super.getWithoutDefault(name);
-            boolean misfits = value instanceof String && schema().field(name).schema().type() != Schema.Type.STRING;
+            boolean misfits =
+                    value instanceof String && schema().field(name).schema().type() != Schema.Type.STRING;
             return misfits && Thread.currentThread().equals(connector) ? null : value;
         }
     }

@@ -1,24 +1,14 @@
 package dev.silt.capture.postgres.stream;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import dev.silt.capture.postgres.type.ColumnType;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.silt.capture.postgres.catalog.Relations;
-import dev.silt.capture.postgres.type.RowType;
-import java.sql.SQLException;
-import dev.silt.capture.postgres.session.SessionSettings;
-import java.nio.charset.StandardCharsets;
-import dev.silt.core.change.TableName;
-import dev.silt.capture.postgres.type.TypeCatalog;
 import static java.util.Objects.requireNonNull;
+
 import dev.silt.capture.postgres.catalog.Relation;
+import dev.silt.capture.postgres.catalog.Relations;
+import dev.silt.capture.postgres.session.SessionSettings;
+import dev.silt.capture.postgres.type.ColumnType;
+import dev.silt.capture.postgres.type.RowType;
+import dev.silt.capture.postgres.type.TypeCatalog;
+import dev.silt.core.change.TableName;
 import io.debezium.connector.postgresql.TypeRegistry;
 import io.debezium.connector.postgresql.connection.Lsn;
 import io.debezium.connector.postgresql.connection.MessageDecoderContext;
@@ -31,6 +21,17 @@ import io.debezium.connector.postgresql.connection.pgoutput.PgOutputMessageDecod
 import io.debezium.connector.postgresql.connection.pgoutput.PgOutputReplicationMessage;
 import io.debezium.jdbc.JdbcConnection;
 import io.debezium.jdbc.JdbcConnectionException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.replication.fluent.logical.ChainedLogicalStreamBuilder;
 
 /** Reads pgoutput's messages about tables and rows, by the types that they had then. Debezium reads the others. */
@@ -51,7 +52,8 @@ final class RowDecoder extends PgOutputMessageDecoder {
 
     /** Called just before each start of the stream, whose values are printed by the settings of its session. */
     @Override
-    public ChainedLogicalStreamBuilder defaultOptions(ChainedLogicalStreamBuilder stream, Function<Integer, Boolean> hasVersion) {
+    public ChainedLogicalStreamBuilder defaultOptions(
+            ChainedLogicalStreamBuilder stream, Function<Integer, Boolean> hasVersion) {
         try {
             SessionSettings.fix(replication.connection());
             SessionSettings.fix(catalog.connection());
@@ -106,7 +108,8 @@ final class RowDecoder extends PgOutputMessageDecoder {
         processor.process(event(operation, table, before, after));
     }
 
-    private void truncate(ByteBuffer message, ReplicationMessageProcessor processor) throws SQLException, InterruptedException {
+    private void truncate(ByteBuffer message, ReplicationMessageProcessor processor)
+            throws SQLException, InterruptedException {
         int count = message.getInt();
         message.get(); // CASCADE and RESTART IDENTITY
         for (int index = 0; index < count; index++) {
@@ -115,7 +118,10 @@ final class RowDecoder extends PgOutputMessageDecoder {
     }
 
     private ReplicationMessage event(
-            Operation operation, LoggedTable table, @Nullable Object @Nullable [] before, @Nullable Object @Nullable [] after) {
+            Operation operation,
+            LoggedTable table,
+            @Nullable Object @Nullable [] before,
+            @Nullable Object @Nullable [] after) {
         ((CurrentTable) context.getSchema()).set(table.schema());
         ReplicationMessage begin = requireNonNull(transaction);
         return new PgOutputReplicationMessage(
@@ -134,7 +140,8 @@ final class RowDecoder extends PgOutputMessageDecoder {
         byte replicaIdentity = message.get();
         Optional<Relation> today = Relations.outline(catalog.connection(), Integer.toUnsignedLong(oid));
         Map<String, Integer> dimensions = new HashMap<>();
-        today.ifPresent(table -> table.attributes().forEach(column -> dimensions.put(column.name(), column.dimensions())));
+        today.ifPresent(
+                table -> table.attributes().forEach(column -> dimensions.put(column.name(), column.dimensions())));
         Map<String, ColumnType> columns = new LinkedHashMap<>();
         List<String> identity = new ArrayList<>();
         for (int remaining = message.getShort(); remaining > 0; remaining--) {

@@ -1,6 +1,5 @@
 package dev.silt.capture.postgres.stream;
 
-import java.sql.SQLException;
 import io.debezium.connector.postgresql.PostgresConnector;
 import io.debezium.connector.postgresql.PostgresConnectorConfig;
 import io.debezium.connector.postgresql.PostgresConnectorTask;
@@ -9,6 +8,7 @@ import io.debezium.connector.postgresql.connection.MessageDecoderContext;
 import io.debezium.connector.postgresql.connection.PostgresConnection;
 import io.debezium.connector.postgresql.connection.ReplicationConnection;
 import io.debezium.jdbc.JdbcConnection;
+import java.sql.SQLException;
 import org.apache.commons.lang3.reflect.FieldUtils;
 
 /**
@@ -31,7 +31,8 @@ public final class TextConnector extends PostgresConnector {
                 PostgresConnection catalog, PostgresSchema unused, PostgresConnectorConfig config) throws SQLException {
             CurrentTable schema = new CurrentTable(config, catalog);
             ReplicationConnection stream = super.buildReplicationConnection(catalog, schema, config);
-            RowDecoder decoder = new RowDecoder(new MessageDecoderContext(config, schema), catalog, (JdbcConnection) stream);
+            RowDecoder decoder =
+                    new RowDecoder(new MessageDecoderContext(config, schema), catalog, (JdbcConnection) stream);
             try {
                 FieldUtils.writeField(this, "schema", schema, true);
                 FieldUtils.writeField(stream, "messageDecoder", decoder, true);

@@ -1,9 +1,9 @@
 package dev.silt.capture.postgres.type;
 
-import java.nio.ByteBuffer;
-import java.util.HexFormat;
 import io.debezium.data.geometry.Geometry;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.HexFormat;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 

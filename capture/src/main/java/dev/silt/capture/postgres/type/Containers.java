@@ -1,19 +1,21 @@
 package dev.silt.capture.postgres.type;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.charset.StandardCharsets;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** Arrays, {@code {1,"a b",NULL}}, and hstore, {@code "a"=>"1", "b"=>NULL}. They quote in the same way. */
 final class Containers {
     static final ColumnType HSTORE = new ColumnType(
-            SchemaBuilder.map(Schema.STRING_SCHEMA, Schema.OPTIONAL_STRING_SCHEMA).optional().build(),
+            SchemaBuilder.map(Schema.STRING_SCHEMA, Schema.OPTIONAL_STRING_SCHEMA)
+                    .optional()
+                    .build(),
             (text, from, to) -> new Containers(text, from, to).pairs());
 
     private static final byte[] NULL = "NULL".getBytes(StandardCharsets.US_ASCII);
@@ -64,7 +66,9 @@ final class Containers {
         while (index < end && text[index] != delimiter) {
             index++;
         }
-        return Arrays.equals(text, from, index, NULL, 0, NULL.length) ? null : type.parser().parse(text, from, index);
+        return Arrays.equals(text, from, index, NULL, 0, NULL.length)
+                ? null
+                : type.parser().parse(text, from, index);
     }
 
     private Object quoted(ColumnType type) {

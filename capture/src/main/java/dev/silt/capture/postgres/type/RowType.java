@@ -1,10 +1,11 @@
 package dev.silt.capture.postgres.type;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.silt.core.change.TableName;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import dev.silt.core.change.TableName;
-import static java.util.Objects.requireNonNull;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 
@@ -13,7 +14,9 @@ public record RowType(TableName table, Map<String, ColumnType> columns) {
 
     /** Every field is optional and has no default, so a null stays null and an old row may hold its key alone. */
     public Schema valueSchema(String topicPrefix) {
-        return struct(topicPrefix + "." + table + ".Value", columns.keySet()).optional().build();
+        return struct(topicPrefix + "." + table + ".Value", columns.keySet())
+                .optional()
+                .build();
     }
 
     public Schema keySchema(String topicPrefix, List<String> key) {
@@ -26,7 +29,8 @@ public record RowType(TableName table, Map<String, ColumnType> columns) {
 
     private SchemaBuilder struct(String name, Collection<String> fields) {
         SchemaBuilder struct = SchemaBuilder.struct().name(name);
-        fields.forEach(field -> struct.field(field, requireNonNull(columns.get(field)).schema()));
+        fields.forEach(
+                field -> struct.field(field, requireNonNull(columns.get(field)).schema()));
         return struct;
     }
 }

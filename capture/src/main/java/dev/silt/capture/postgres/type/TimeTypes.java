@@ -1,14 +1,14 @@
 package dev.silt.capture.postgres.type;
 
-import java.util.Arrays;
-import java.time.LocalDate;
-import java.nio.charset.StandardCharsets;
-import java.util.concurrent.TimeUnit;
-import java.time.ZoneOffset;
 import io.debezium.time.Date;
 import io.debezium.time.MicroTime;
 import io.debezium.time.MicroTimestamp;
 import io.debezium.time.ZonedTimestamp;
+import java.nio.charset.StandardCharsets;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
 import org.postgresql.PGStatement;
 
 /** Dates and times, from the ISO style in UTC: {@code 2024-01-31[ 12:30:15[.123456][+00]][ BC]}. */
@@ -22,7 +22,8 @@ final class TimeTypes {
 
     private static final long MICROS_PER_DAY = TimeUnit.DAYS.toMicros(1);
     /** What Debezium sends for the date infinity. The day after it is -infinity. */
-    private static final int INFINITE_DAY = (int) LocalDate.of(-5_877_611, 6, 21).toEpochDay();
+    private static final int INFINITE_DAY =
+            (int) LocalDate.of(-5_877_611, 6, 21).toEpochDay();
 
     private TimeTypes() {}
 
@@ -67,7 +68,8 @@ final class TimeTypes {
     private static LocalDate day(byte[] text, int from, int to) {
         int yearEnd = yearEnd(text, from);
         int year = (int) NumberTypes.digits(text, from, yearEnd);
-        return LocalDate.of(isBeforeChrist(text, to) ? 1 - year : year, pair(text, yearEnd + 1), pair(text, yearEnd + 4));
+        return LocalDate.of(
+                isBeforeChrist(text, to) ? 1 - year : year, pair(text, yearEnd + 1), pair(text, yearEnd + 4));
     }
 
     private static long timeOfDay(byte[] text, int from, int to) {

@@ -1,13 +1,13 @@
 package dev.silt.capture.postgres.type;
 
-import java.util.HashMap;
-import java.util.Map;
-import java.sql.SQLException;
 import dev.silt.capture.postgres.session.Sql;
 import io.debezium.data.Json;
 import io.debezium.data.Uuid;
 import io.debezium.time.Interval;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.postgresql.core.Oid;

@@ -1,8 +1,10 @@
 package dev.silt.capture.postgres.snapshot;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class VisibilityTests {
 
     @Test
@@ -13,7 +15,8 @@ class VisibilityTests {
             long unborn = oldest + 1 + random.nextInt(20);
             long running = random.nextLong(oldest, unborn);
             long id = oldest + random.nextInt(-30, 30);
-            assertThat(Visibility.parse(oldest + ":" + unborn + ":" + running).test(id & 0xFFFF_FFFFL)).isEqualTo(id < unborn && id != running);
+            assertThat(Visibility.parse(oldest + ":" + unborn + ":" + running).test(id & 0xFFFF_FFFFL))
+                    .isEqualTo(id < unborn && id != running);
         }
     }
 }
