@@ -179,6 +179,8 @@ final class TypeCases {
 
     /** Those that every supported version has. */
     static List<Case> common() {
-        return Stream.of(numbers(), times(), texts(), arrays()).flatMap(some -> some).toList();
+        return Stream.of(numbers(), times(), texts(), arrays())
+                .flatMap(some -> some)
+                .toList();
     }
 }

@@ -1,6 +1,7 @@
 package dev.silt.capture.postgres.stream;
 
 import io.debezium.config.CommonConnectorConfig;
+import io.debezium.config.Configuration;
 import io.debezium.connector.common.CdcSourceTaskContext;
 import io.debezium.connector.postgresql.PostgresConnectorConfig;
 import io.debezium.connector.postgresql.PostgresSchema;
@@ -33,7 +34,7 @@ final class CurrentTable extends PostgresSchema {
     @SuppressWarnings("unchecked")
     CurrentTable(PostgresConnectorConfig config, PostgresConnection catalog) {
         super(
-                new CdcSourceTaskContext<>(config.getConfig(), config, config.getCustomMetricTags()),
+                new CdcSourceTaskContext<>(Configuration.empty(), config, config.getCustomMetricTags()),
                 catalog.getDefaultValueConverter(),
                 config.getTopicNamingStrategy(CommonConnectorConfig.TOPIC_NAMING_STRATEGY),
                 null,
