@@ -42,7 +42,7 @@ public final class KeyGroups extends AbstractList<byte[]> implements RandomAcces
         return Collections.binarySearch(this, events.key(index), Arrays::compareUnsigned);
     }
 
-    /** @param position -1 for a key that the batch does not have, which only its truncates reach */
+    /** A position of -1 stands for a key that the batch does not have, which only its truncates reach. */
     public Arrivals arrivals(int position) {
         return position < 0
                 ? new Arrivals(events, truncates, order, 0, 0)

@@ -34,7 +34,7 @@ final class Moves {
     private final Map<Integer, Rehearsal> rehearsals = new HashMap<>();
     private final Map<Integer, Optional<Image>> found = new HashMap<>();
 
-    private record Rehearsal(byte[] key, Timeline<Image> timeline, Arrivals arrivals) {}
+    private record Rehearsal(Timeline<Image> timeline, Arrivals arrivals) {}
 
     /** @param allAhead finds every row before the first key is applied */
     Moves(Pass pass, Effects effects, PackedEvents events, KeyGroups keys, boolean allAhead) {
@@ -82,7 +82,7 @@ final class Moves {
                 row = rehearsal.timeline.rowBefore(entry.sequence(), entry.unset());
             }
             if (event.role() != Role.SWEEP) {
-                effects.apply(event, inheritedBy(event, index), rehearsal.key, rehearsal.timeline);
+                effects.apply(event, inheritedBy(event, index), keys.get(position), rehearsal.timeline);
             }
         }
         if (lastHeirs.get(position) > heir) {
@@ -92,9 +92,8 @@ final class Moves {
     }
 
     private Rehearsal rehearse(int position) {
-        byte[] key = keys.get(position);
-        Timeline<Image> timeline = pass.copyOf(key);
+        Timeline<Image> timeline = pass.copyOf(keys.get(position));
         effects.begin(timeline);
-        return new Rehearsal(key, timeline, keys.arrivals(position));
+        return new Rehearsal(timeline, keys.arrivals(position));
     }
 }
