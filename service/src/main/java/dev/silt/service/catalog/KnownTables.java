@@ -44,7 +44,7 @@ public final class KnownTables {
         new NoticeBoard(pipeline).readAll().forEach((name, notice) -> {
             Origin origin = notice.origin();
             if (NoticeBoard.isLabel(name)
-                    || origin != null && replicationOf(origin, name).isPresent()) {
+                    || (origin != null && replicationOf(origin, name).isPresent())) {
                 byName.putIfAbsent(name, new KnownTable(name, origin, null));
             }
         });

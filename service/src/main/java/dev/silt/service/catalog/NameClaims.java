@@ -74,8 +74,8 @@ public final class NameClaims {
         }
         return latest.flatMap(snapshot -> {
             Origin owner = Origin.in(snapshot.properties()).orElse(null);
-            boolean itsOwn = other.equals(name) && Objects.equals(owner, claimant)
-                    || owner == null && (claimant == null || other.equals(name + QUARANTINE));
+            boolean itsOwn = (other.equals(name) && Objects.equals(owner, claimant))
+                    || (owner == null && (claimant == null || other.equals(name + QUARANTINE)));
             return itsOwn
                     ? Optional.empty()
                     : Optional.of(

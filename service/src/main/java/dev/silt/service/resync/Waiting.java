@@ -49,7 +49,7 @@ final class Waiting {
         console.progress(source + ": the running pipeline takes the snapshots");
         while (request.control().pendingResync()) {
             boolean reported = pause(source + ": waiting for the snapshots; 'silt status' shows each table");
-            if (stopRequest.isDone() || reported && !request.control().isRunning()) {
+            if (stopRequest.isDone() || (reported && !request.control().isRunning())) {
                 return false;
             }
         }

@@ -101,7 +101,7 @@ final class Progress {
             commitsShown = commits.get();
             return commitsShown != before
                     || table.state() == TableState.STARTING
-                    || table.lag() != 0 && table.state().isActive();
+                    || (table.lag() != 0 && table.state().isActive());
         }
     }
 }

@@ -48,7 +48,7 @@ record ServerUrl(
                         parts.group("port") == null ? null : Integer.valueOf(parts.group("port")),
                         Objects.requireNonNullElse(parts.group("path"), ""),
                         parameters(Objects.requireNonNullElse(parts.group("query"), ""))))
-                .filter(url -> url.port == null || url.port >= 1 && url.port <= 65_535);
+                .filter(url -> url.port == null || (url.port >= 1 && url.port <= 65_535));
     }
 
     private static Map<String, String> parameters(String query) {
