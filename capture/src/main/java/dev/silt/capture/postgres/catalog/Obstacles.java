@@ -1,6 +1,7 @@
 package dev.silt.capture.postgres.catalog;
 
 import com.google.errorprone.annotations.FormatMethod;
+import com.google.errorprone.annotations.FormatString;
 import dev.silt.capture.postgres.session.Sql;
 import dev.silt.core.error.UserError;
 import java.util.ArrayList;
@@ -201,7 +202,7 @@ public final class Obstacles {
         private final Set<String> statements = new LinkedHashSet<>();
 
         @FormatMethod
-        void add(String problem, String statement, Object... names) {
+        void add(String problem, @FormatString String statement, Object... names) {
             problems.add(problem);
             statements.add(statement.formatted(names));
         }

@@ -8,6 +8,7 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
@@ -85,7 +86,7 @@ public final class Sessions implements AutoCloseable {
             }
             throw new UserError("Silt cannot connect to " + address + ": " + Sql.firstLine(failure), remedy);
         }
-        for (Connection earlier : open) {
+        for (Connection earlier : List.copyOf(open)) {
             if (earlier.isClosed()) {
                 open.remove(earlier);
             }
@@ -116,7 +117,7 @@ public final class Sessions implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        for (Connection connection : open) {
+        for (Connection connection : List.copyOf(open)) {
             open.remove(connection);
             try {
                 if (!connection.isClosed()) {
