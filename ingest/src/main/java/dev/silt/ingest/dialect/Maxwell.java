@@ -20,6 +20,9 @@ final class Maxwell implements Dialect {
     private static final String KEY_PREFIX = "pk.";
     private static final int ARRAY_KEY_PARTS = 3;
 
+    /** Past the year 5000. A greater {@code ts} counts milliseconds, as it does in DDL messages. */
+    private static final long MOST_SECONDS = 100_000_000_000L;
+
     private final MessageKeys keys = new MessageKeys();
     private final Positions positions = new Positions();
 
@@ -29,7 +32,10 @@ final class Maxwell implements Dialect {
             throw Words.notInDialect("Maxwell", "database, type and data");
         }
         Action action = actionOf(message.text("type"));
-        long micros = Words.count(message, "ts", TimeUnit.SECONDS);
+        long micros = Words.count(message, "ts", TimeUnit.MILLISECONDS);
+        if (micros < TimeUnit.MILLISECONDS.toMicros(MOST_SECONDS)) {
+            micros = Words.count(message, "ts", TimeUnit.SECONDS);
+        }
         // A bootstrap reads rows as they are now, wherever the binlog stands.
         SourcePosition position = action == null || action == Action.SNAPSHOT
                 ? null

@@ -1,5 +1,6 @@
 package dev.silt.ingest.format;
 
+import dev.silt.ingest.framing.Framing;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.silt.core.change.BadRecord;
 import dev.silt.core.change.Change;
@@ -49,8 +50,8 @@ final class DebeziumDecoder extends MessageDecoder {
     /** A tombstone has no schema, so it borrows that of the last row. */
     private @Nullable JsonNode lastRowSchema;
 
-    DebeziumDecoder(KafkaSource source) {
-        super(source);
+    DebeziumDecoder(KafkaSource source, Framing framing) {
+        super(source, framing);
         keys = new DebeziumKeys(source, framing);
         flats = new FlatReader(keys);
     }

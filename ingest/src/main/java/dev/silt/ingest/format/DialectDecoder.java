@@ -1,5 +1,6 @@
 package dev.silt.ingest.format;
 
+import dev.silt.ingest.framing.Framing;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -30,8 +31,8 @@ final class DialectDecoder extends MessageDecoder {
     private final Dialect dialect;
     private final Map<TableName, List<String>> definedKeys;
 
-    DialectDecoder(KafkaSource source, Dialect dialect, Map<TableName, List<String>> definedKeys) {
-        super(source);
+    DialectDecoder(KafkaSource source, Framing framing, Dialect dialect, Map<TableName, List<String>> definedKeys) {
+        super(source, framing);
         this.dialect = dialect;
         this.definedKeys = definedKeys;
     }

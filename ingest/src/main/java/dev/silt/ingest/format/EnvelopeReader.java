@@ -43,6 +43,7 @@ final class EnvelopeReader {
     }
 
     private static final Field[] FIELDS = Field.values();
+    private static final List<String> OPS = List.of("c", "r", "u", "d");
     private static final Set<Field> HEARTBEAT = EnumSet.of(Field.TS_MS, Field.TS_US, Field.TS_NS);
 
     private final Fields names =
@@ -148,7 +149,7 @@ final class EnvelopeReader {
                     enveloped |= field == Field.BEFORE || field == Field.AFTER || field == Field.SOURCE;
                     readObject(field, input, rows);
                 } else if (field == Field.OP) {
-                    op = parser.getText();
+                    op = opOf(parser);
                     parser.skipChildren();
                 } else if (field == Field.TS_MS && parser.currentToken() == JsonToken.VALUE_NUMBER_INT) {
                     sentMillis = parser.getLongValue();
@@ -182,6 +183,12 @@ final class EnvelopeReader {
             }
             parser.skipChildren();
         }
+    }
+
+    /** Spares a string for each message. */
+    private static String opOf(JsonParser parser) throws IOException {
+        int known = parser.getTextLength() == 1 ? "crud".indexOf(parser.getTextCharacters()[parser.getTextOffset()]) : -1;
+        return known < 0 ? parser.getText() : OPS.get(known);
     }
 
     private boolean isNotice() {

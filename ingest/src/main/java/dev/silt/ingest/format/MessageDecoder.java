@@ -35,19 +35,19 @@ abstract class MessageDecoder {
     private final Map<String, TableName> tablesOfTopics = new HashMap<>();
     private boolean sawRow;
 
-    MessageDecoder(KafkaSource source) {
+    MessageDecoder(KafkaSource source, Framing framing) {
         this.source = source;
-        this.framing = Framing.of(source);
+        this.framing = framing;
         this.layouts = new Layouts(source);
     }
 
     /** @param definedKeys takes and gives the keys of tables whose rows do not name them */
-    static MessageDecoder of(KafkaSource source, Map<TableName, List<String>> definedKeys) {
+    static MessageDecoder of(KafkaSource source, Framing framing, Map<TableName, List<String>> definedKeys) {
         Dialect dialect = Dialect.of(source.format());
         if (dialect != null) {
-            return new DialectDecoder(source, dialect, definedKeys);
+            return new DialectDecoder(source, framing, dialect, definedKeys);
         }
-        return source.format().carriesChanges() ? new DebeziumDecoder(source) : new PlainDecoder(source);
+        return source.format().carriesChanges() ? new DebeziumDecoder(source, framing) : new PlainDecoder(source, framing);
     }
 
     abstract Decoded read(SourceRecord record) throws IOException;

@@ -1,5 +1,6 @@
 package dev.silt.ingest.format;
 
+import dev.silt.ingest.framing.Framing;
 import dev.silt.core.change.SourceRecord;
 import dev.silt.ingest.dialect.Action;
 import dev.silt.ingest.json.BadMessage;
@@ -12,8 +13,8 @@ import java.util.List;
 /** Decodes the formats in which a message is one row. */
 final class PlainDecoder extends MessageDecoder {
 
-    PlainDecoder(KafkaSource source) {
-        super(source);
+    PlainDecoder(KafkaSource source, Framing framing) {
+        super(source, framing);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.silt.ingest.format;
 
+import dev.silt.ingest.framing.Framing;
 import dev.silt.core.change.SourceRecord;
 import dev.silt.core.change.TableName;
 import dev.silt.ingest.order.TableNames;
@@ -25,7 +26,7 @@ public final class Router {
 
     public Router(KafkaSource source) {
         this.source = source;
-        this.messages = MessageDecoder.of(source, definedKeys);
+        this.messages = MessageDecoder.of(source, Framing.of(source), definedKeys);
     }
 
     /** Whether the source's flows take only some tables. */
@@ -33,9 +34,9 @@ public final class Router {
         return source.table() != null || !source.tables().equals(TableChoice.ALL);
     }
 
-    /** A decoder for one choice of this source's tables. */
+    /** A decoder for one choice of this source's tables. It shares the schemas that routing has waited for. */
     public RunDecoder decoderFor(KafkaSource choice) {
-        return new ChoosingDecoder(choice, this, new SourceDecoder(choice, definedKeys));
+        return new ChoosingDecoder(choice, this, new SourceDecoder(choice, messages.framing, definedKeys));
     }
 
     public List<Subject> subjectsOf(List<SourceRecord> run) {

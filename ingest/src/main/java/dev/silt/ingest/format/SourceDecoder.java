@@ -1,5 +1,6 @@
 package dev.silt.ingest.format;
 
+import dev.silt.ingest.framing.Framing;
 import dev.silt.core.change.RowShape;
 import dev.silt.core.change.SourceRecord;
 import dev.silt.core.change.TableName;
@@ -28,12 +29,12 @@ public final class SourceDecoder implements RunDecoder {
     private final Set<String> announcedOrders = new HashSet<>();
 
     public SourceDecoder(KafkaSource source) {
-        this(source, new HashMap<>());
+        this(source, Framing.of(source), new HashMap<>());
     }
 
-    SourceDecoder(KafkaSource source, Map<TableName, List<String>> definedKeys) {
+    SourceDecoder(KafkaSource source, Framing framing, Map<TableName, List<String>> definedKeys) {
         this.source = source;
-        this.messages = MessageDecoder.of(source, definedKeys);
+        this.messages = MessageDecoder.of(source, framing, definedKeys);
         this.layouts = messages.layouts;
         this.encodedColumns = new EncodedColumns(source);
     }

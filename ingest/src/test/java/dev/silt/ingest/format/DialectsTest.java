@@ -1,5 +1,7 @@
 package dev.silt.ingest.format;
 
+import dev.silt.core.change.Change;
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -46,6 +48,15 @@ class DialectsTest {
         assertThat(sink.changes())
                 .allMatch(change -> change.commitMicros() == 3_000_000
                         && change.shape().keyColumns().equals(List.of("id")));
+    }
+
+    @Test
+    void maxwellsTimeMayCountSecondsOrMilliseconds() {
+        Partition partition = new Partition(Format.MAXWELL_JSON, null);
+        Stream.of("1596684893", "1596684893000")
+                .forEach(ts -> partition.add("{'database':'d','type':'insert','data':{'id':1},'ts':" + ts + "}"));
+
+        assertThat(partition.deliver().changes()).map(Change::commitMicros).containsOnly(1_596_684_893_000_000L);
     }
 
     @Test
