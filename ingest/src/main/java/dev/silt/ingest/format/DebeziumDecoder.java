@@ -1,6 +1,5 @@
 package dev.silt.ingest.format;
 
-import dev.silt.ingest.framing.Framing;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.silt.core.change.BadRecord;
 import dev.silt.core.change.Change;
@@ -9,6 +8,7 @@ import dev.silt.core.change.SourceRecord;
 import dev.silt.core.change.TableName;
 import dev.silt.ingest.captured.CaptureHeaders;
 import dev.silt.ingest.dialect.Action;
+import dev.silt.ingest.framing.Framing;
 import dev.silt.ingest.json.BadMessage;
 import dev.silt.ingest.json.Document;
 import dev.silt.ingest.json.JsonInput;

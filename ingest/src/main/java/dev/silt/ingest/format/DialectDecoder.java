@@ -1,6 +1,5 @@
 package dev.silt.ingest.format;
 
-import dev.silt.ingest.framing.Framing;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,6 +11,7 @@ import dev.silt.ingest.dialect.Action;
 import dev.silt.ingest.dialect.Dialect;
 import dev.silt.ingest.dialect.Heading;
 import dev.silt.ingest.dialect.RowImages;
+import dev.silt.ingest.framing.Framing;
 import dev.silt.ingest.json.BadMessage;
 import dev.silt.ingest.json.Document;
 import dev.silt.ingest.json.JsonObject;

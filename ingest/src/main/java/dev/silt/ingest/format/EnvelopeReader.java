@@ -187,7 +187,8 @@ final class EnvelopeReader {
 
     /** Spares a string for each message. */
     private static String opOf(JsonParser parser) throws IOException {
-        int known = parser.getTextLength() == 1 ? "crud".indexOf(parser.getTextCharacters()[parser.getTextOffset()]) : -1;
+        int known =
+                parser.getTextLength() == 1 ? "crud".indexOf(parser.getTextCharacters()[parser.getTextOffset()]) : -1;
         return known < 0 ? parser.getText() : OPS.get(known);
     }
 

@@ -47,7 +47,9 @@ abstract class MessageDecoder {
         if (dialect != null) {
             return new DialectDecoder(source, framing, dialect, definedKeys);
         }
-        return source.format().carriesChanges() ? new DebeziumDecoder(source, framing) : new PlainDecoder(source, framing);
+        return source.format().carriesChanges()
+                ? new DebeziumDecoder(source, framing)
+                : new PlainDecoder(source, framing);
     }
 
     abstract Decoded read(SourceRecord record) throws IOException;

@@ -1,8 +1,8 @@
 package dev.silt.ingest.format;
 
-import dev.silt.ingest.framing.Framing;
 import dev.silt.core.change.SourceRecord;
 import dev.silt.ingest.dialect.Action;
+import dev.silt.ingest.framing.Framing;
 import dev.silt.ingest.json.BadMessage;
 import dev.silt.ingest.json.Document;
 import dev.silt.ingest.value.RowValues;

@@ -1,13 +1,13 @@
 package dev.silt.ingest.format;
 
-import dev.silt.ingest.framing.Framing;
 import dev.silt.core.change.SourceRecord;
 import dev.silt.core.change.TableName;
+import dev.silt.ingest.framing.Framing;
+import dev.silt.ingest.json.JsonInput;
 import dev.silt.ingest.order.TableNames;
 import dev.silt.spec.model.KafkaSource;
 import dev.silt.spec.model.TableChoice;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,12 +43,12 @@ public final class Router {
         return route(run).subjects;
     }
 
-    /** The key's columns, of a message that changes rows. */
+    /** The key's columns, of a message that changes rows. Throws {@link BadMessage} for a key that is unreadable. */
     public List<String> keyNames(SourceRecord record) {
         try {
             return messages.keyNames(record);
         } catch (IOException malformed) {
-            throw new UncheckedIOException(malformed);
+            throw JsonInput.explain(malformed);
         }
     }
 

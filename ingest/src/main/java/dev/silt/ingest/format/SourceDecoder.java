@@ -1,9 +1,9 @@
 package dev.silt.ingest.format;
 
-import dev.silt.ingest.framing.Framing;
 import dev.silt.core.change.RowShape;
 import dev.silt.core.change.SourceRecord;
 import dev.silt.core.change.TableName;
+import dev.silt.ingest.framing.Framing;
 import dev.silt.spec.model.Format;
 import dev.silt.spec.model.KafkaSource;
 import java.util.ArrayList;

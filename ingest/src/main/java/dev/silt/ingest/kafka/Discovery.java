@@ -9,6 +9,7 @@ import dev.silt.ingest.format.Decoded;
 import dev.silt.ingest.format.Router;
 import dev.silt.ingest.format.RunDecoder;
 import dev.silt.ingest.format.Subject;
+import dev.silt.ingest.json.BadMessage;
 import dev.silt.ingest.order.TableNames;
 import dev.silt.spec.model.KafkaSource;
 import java.nio.file.Path;
@@ -133,22 +134,29 @@ final class Discovery implements RunDecoder {
         String partition =
                 run.isEmpty() ? "" : run.get(0).topic() + ":" + run.get(0).partition();
         for (int index = 0; index < run.size(); index++) {
-            SourceRecord record = run.get(index);
-            Subject subject = subjects.get(index);
-            TableName table = subject.changed();
-            // The key is read here, since only now can the run wait for its schema.
-            FoundTable first = table != null && subject.kind() != Subject.Kind.TRUNCATE && isWanted(table)
-                    ? new FoundTable(table, router.keyNames(record))
-                    : null;
-            decoded.add((sink, memory) -> {
+            decoded.add(lookAt(run.get(index), subjects.get(index), partition));
+        }
+        return decoded;
+    }
+
+    /** The key is read here, since a run can wait for its schema only before it is delivered. */
+    private Decoded lookAt(SourceRecord record, Subject subject, String partition) {
+        TableName table = subject.changed();
+        if (table == null || subject.kind() == Subject.Kind.TRUNCATE || !isWanted(table)) {
+            return (sink, memory) -> meet(record, subject, partition);
+        }
+        try {
+            FoundTable first = new FoundTable(table, router.keyNames(record));
+            return (sink, memory) -> {
                 meet(record, subject, partition);
-                if (first != null && !told.contains(first.name())) {
+                if (!told.contains(table)) {
                     findings.tables().add(first);
                     tell(first);
                 }
-            });
+            };
+        } catch (BadMessage badKey) {
+            return lookAt(record, new Subject(Subject.Kind.UNREADABLE, null, badKey.reason()), partition);
         }
-        return decoded;
     }
 
     private void meet(SourceRecord record, Subject subject, String partition) {

@@ -1,16 +1,16 @@
 package dev.silt.ingest.format;
 
-import dev.silt.core.change.Change;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.silt.core.change.Change;
 import dev.silt.ingest.RecordingSink;
 import dev.silt.spec.model.Format;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;

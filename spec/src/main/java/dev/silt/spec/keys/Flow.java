@@ -25,6 +25,7 @@ import static dev.silt.spec.keys.ApplyChangesKeys.WHERE;
 import dev.silt.core.change.TableName;
 import dev.silt.spec.model.ApplyChanges;
 import dev.silt.spec.model.ColumnChoice;
+import dev.silt.spec.model.Format;
 import dev.silt.spec.model.History;
 import dev.silt.spec.model.KafkaSource;
 import dev.silt.spec.model.StartFrom;
@@ -68,6 +69,12 @@ record Flow(String name, Block block) {
     private ApplyChanges seedFlow(KafkaSource seed, KafkaSource main) {
         if (seed.name().equals(main.name())) {
             block.refuse(SEED, "is the source of the changes themselves. Name the one that holds the export.");
+        }
+        if (main.format() == Format.OGG_JSON && main.schema() == null) {
+            block.refuse(
+                    SEED,
+                    "needs a 'schema' on '" + main.name()
+                            + "', so that an update which leaves a seeded column out keeps it.");
         }
         TableName table = main.table();
         // A seed that has lost rows is refused, unless the file asks for what is left in so many words.
