@@ -123,6 +123,15 @@ class ReplicateTest extends PipelineFiles {
                 .containsExactly("events MERGE Earliest[]", "rows SEED Beginning[]");
     }
 
+    @Test
+    void aSeedUnderGoldenGatesPartialUpdatesNeedsADeclaredSchema() {
+        assertThat(problems(HEAD + "  trail: {kafka: {topic: t, format: ogg-json}}\n"
+                        + "tables: {t: {apply_changes: {from: trail, seed: rows, keys: id}}}"))
+                .singleElement()
+                .asString()
+                .contains("needs a 'schema' on 'trail'");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             db: {}, evnts: {}                                             | Did you mean 'events'?
