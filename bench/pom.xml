@@ -37,11 +37,33 @@
     </dependency>
     <dependency>
       <groupId>dev.silt</groupId>
-      <artifactId>silt-ingest</artifactId>
+      <artifactId>silt-capture</artifactId>
+    </dependency>
+    <!-- The database servers of capture's tests, and what they need. -->
+    <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-capture</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers</artifactId>
+      <version>2.0.5</version>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <version>4.3.0</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-service</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

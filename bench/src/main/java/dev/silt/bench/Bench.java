@@ -3,6 +3,12 @@ package dev.silt.bench;
 import dev.silt.bench.contender.Contender;
 import dev.silt.bench.contender.Silt;
 import dev.silt.bench.contender.SparkPeer;
+import dev.silt.bench.crash.Campaign;
+import dev.silt.bench.crash.Crashes;
+import dev.silt.bench.database.DatabasePipeline;
+import dev.silt.bench.database.DatabasePlan;
+import dev.silt.bench.database.DatabaseRace;
+import dev.silt.bench.database.ManyTables;
 import dev.silt.bench.measure.Linux;
 import dev.silt.bench.report.Progress;
 import dev.silt.bench.report.Report;
@@ -33,7 +39,8 @@ import picocli.CommandLine.Parameters;
 /** The command line of {@code bin/bench}. */
 @Command(
         name = "bench",
-        description = "Runs Silt beside its peers on the reference feed, and checks that their tables agree.",
+        description =
+                "Runs Silt beside its peers on the reference feed and on databases, and checks that their tables agree.",
         sortOptions = false,
         showDefaultValues = true)
 public final class Bench implements Callable<Integer> {
@@ -50,7 +57,7 @@ public final class Bench implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "WORKLOAD",
-            description = "Any of: ${COMPLETION-CANDIDATES}. Default: all.",
+            description = "Any of: ${COMPLETION-CANDIDATES}. Default: all but crashes.",
             showDefaultValue = CommandLine.Help.Visibility.NEVER)
     List<Workload> workloads = new ArrayList<>();
 
@@ -71,7 +78,22 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--latency-seconds", description = "How long latency is measured.")
     int latencySeconds = 60;
 
-    @Option(names = "--seed", description = "The feed's seed.")
+    @Option(names = "--updates", description = "Updates in the database workload.")
+    int updates = 1_000_000;
+
+    @Option(names = "--peer-overlap", description = "There, let the peer merge while its Debezium runs, not after it.")
+    boolean peerOverlap;
+
+    @Option(names = "--tables", description = "Tables in the tables workload.")
+    int tableCount = 200;
+
+    @Option(names = "--tables-seconds", description = "How long those tables are changed.")
+    int tablesSeconds = 60;
+
+    @Option(names = "--crashes", description = "Kills for each database in the crashes workload.")
+    int crashes = 12;
+
+    @Option(names = "--seed", description = "The seed of all data and of the kills.")
     long seed = 1;
 
     @Option(names = "--only", paramLabel = "silt|peers", description = "Run one side.")
@@ -98,9 +120,7 @@ public final class Bench implements Callable<Integer> {
     boolean help;
 
     public static void main(String[] arguments) {
-        Runtime.getRuntime()
-                .addShutdownHook(
-                        new Thread(() -> ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly)));
+
         System.exit(new CommandLine(new Bench())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .execute(arguments));
@@ -109,11 +129,12 @@ public final class Bench implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         Plan plan = plan();
+        DatabasePlan databasePlan = databasePlan();
         List<Contender> contenders = contenders();
         Path directory = Files.createTempDirectory(Files.createDirectories(parent), "silt-bench-")
                 .toAbsolutePath();
         Progress.say("working in %s", directory);
-        boolean allAgree = run(plan, contenders, directory);
+        boolean allAgree = run(plan, databasePlan, contenders, directory);
         if (allAgree && !keep) {
             PathUtils.deleteDirectory(directory);
         } else {
@@ -122,12 +143,27 @@ public final class Bench implements Callable<Integer> {
         return allAgree ? 0 : 1;
     }
 
-    private boolean run(Plan plan, List<Contender> contenders, Path directory) throws Exception {
+    private boolean run(Plan plan, DatabasePlan databasePlan, List<Contender> contenders, Path directory)
+            throws Exception {
         try (EmbeddedBroker broker = EmbeddedBroker.start(directory.resolve("kafka"), BROKER_OVERRIDES);
                 TableCheck tables = skipChecks ? null : new TableCheck(directory)) {
             String setting = "%s. %s rows, seed %d.".formatted(Linux.describeMachine(), Units.count(rows), seed);
             var referee = new Referee(new Report(System.out, setting), tables);
             new Workloads(plan, contenders, broker.bootstrapServers(), directory, referee).run();
+            if (plan.hasAny(Workload.DATABASE)) {
+                new DatabaseRace(databasePlan, broker.bootstrapServers(), directory.resolve("database"), referee)
+                        .run(contenders);
+            }
+            if (contenders.get(0) instanceof Silt silt) {
+                List<String> launcher = List.of(silt.launcher());
+                if (plan.hasAny(Workload.TABLES)) {
+                    new ManyTables(databasePlan, new DatabasePipeline(launcher, directory.resolve("tables")), referee)
+                            .run();
+                }
+                if (plan.hasAny(Workload.CRASHES)) {
+                    new Crashes(databasePlan, launcher, directory.resolve("crashes"), referee).run();
+                }
+            }
             return referee.allAgree();
         }
     }
@@ -135,7 +171,7 @@ public final class Bench implements Callable<Integer> {
     private Plan plan() {
         int allChanges = Objects.requireNonNullElse(changes, rows);
         return new Plan(
-                workloads.isEmpty() ? EnumSet.allOf(Workload.class) : EnumSet.copyOf(workloads),
+                workloads.isEmpty() ? EnumSet.complementOf(EnumSet.of(Workload.CRASHES)) : EnumSet.copyOf(workloads),
                 seed,
                 within("--rows", rows, MAX_EVENTS),
                 within("--changes", allChanges, MAX_EVENTS),
@@ -144,10 +180,26 @@ public final class Bench implements Callable<Integer> {
                 Duration.ofSeconds(within("--latency-seconds", latencySeconds, 3600)));
     }
 
+    private DatabasePlan databasePlan() {
+        return new DatabasePlan(
+                seed,
+                rows,
+                within("--updates", updates, MAX_EVENTS),
+                peerOverlap,
+                within("--tables", tableCount, 10_000),
+                Duration.ofSeconds(within("--tables-seconds", tablesSeconds, 3600)),
+                within("--crashes", crashes, Campaign.MIN_KILLS, 1000));
+    }
+
     private int within(String option, int value, int limit) {
-        if (value < 1 || value > limit) {
+        return within(option, value, 1, limit);
+    }
+
+    private int within(String option, int value, int least, int limit) {
+        if (value < least || value > limit) {
             throw new CommandLine.ParameterException(
-                    new CommandLine(this), "%s is %d. Give a number from 1 to %d.".formatted(option, value, limit));
+                    new CommandLine(this),
+                    "%s is %d. Give a number from %d to %d.".formatted(option, value, least, limit));
         }
         return value;
     }

@@ -69,7 +69,7 @@ public record Silt(Path root) implements Contender {
         return table;
     }
 
-    private String launcher() {
+    public String launcher() {
         return root.resolve("bin/silt").toString();
     }
 }

@@ -19,8 +19,8 @@ public record SparkPeer(Path root, List<String> javaOptions) implements Contende
         return "Peer";
     }
 
-    @Override
-    public List<String> prepare(Path directory, FeedTopic topic, Job job) {
+    /** The command that runs this class in a peer's JVM, for the caller to add arguments to. */
+    public List<String> java(Class<?> main) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "@" + root.resolve("config/jvm.options"),
@@ -30,7 +30,13 @@ public record SparkPeer(Path root, List<String> javaOptions) implements Contende
                 "-XX:ReservedCodeCacheSize=512m",
                 "-Dlog4j2.configurationFile=" + root.resolve("config/log4j2-test.properties")));
         command.addAll(javaOptions);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), PeerJob.class.getName()));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        return command;
+    }
+
+    @Override
+    public List<String> prepare(Path directory, FeedTopic topic, Job job) {
+        List<String> command = java(PeerJob.class);
         command.add("--dir=" + directory);
         command.add("--bootstrap-servers=" + topic.bootstrapServers());
         command.add("--topic=" + topic.name());

@@ -28,10 +28,7 @@ public final class FeedTopic implements AutoCloseable {
         this.bootstrapServers = bootstrapServers;
         this.name = name;
         this.feed = feed;
-        try (Admin admin = Admin.create(Map.of("bootstrap.servers", bootstrapServers))) {
-            var topic = new NewTopic(name, PARTITIONS, (short) 1).configs(Map.of("retention.ms", "-1"));
-            admin.createTopics(List.of(topic)).all().get();
-        }
+        create(bootstrapServers, name);
         // With one request in flight, a partition that is not yet ready cannot reorder the first batches.
         Map<String, Object> settings = Map.of(
                 "bootstrap.servers", bootstrapServers,
@@ -40,6 +37,13 @@ public final class FeedTopic implements AutoCloseable {
                 "max.in.flight.requests.per.connection", 1,
                 "send.buffer.bytes", -1);
         this.producer = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
+    }
+
+    public static void create(String bootstrapServers, String name) throws ExecutionException, InterruptedException {
+        try (Admin admin = Admin.create(Map.of("bootstrap.servers", bootstrapServers))) {
+            var topic = new NewTopic(name, PARTITIONS, (short) 1).configs(Map.of("retention.ms", "-1"));
+            admin.createTopics(List.of(topic)).all().get();
+        }
     }
 
     public String bootstrapServers() {

@@ -1,6 +1,10 @@
 package dev.silt.bench.feed;
 
+import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
@@ -35,7 +39,7 @@ public record Order(
     private static final long YEAR_IN_MILLIS = Duration.ofDays(365).toMillis();
     private static final long SPARK_HASH_SEED = 42;
 
-    static Order of(long seed, int key, int transaction) {
+    public static Order of(long seed, int key, int transaction) {
         var random = new SplittableRandom(XXH64.hashInt(transaction, XXH64.hashInt(key, seed)));
         long ageInMillis = transaction == 0 ? random.nextLong(1, YEAR_IN_MILLIS) : 0;
         return new Order(
@@ -49,6 +53,21 @@ public record Order(
                 random.nextInt(1, 20),
                 random.nextInt(10) == 0,
                 SourceLog.commitMicros(transaction) - ageInMillis * 1000 - random.nextInt(1, 1000));
+    }
+
+    /** The columns in their order, as JDBC takes them. No value's text needs escaping. */
+    public List<Object> values() {
+        return List.of(
+                id,
+                email,
+                address,
+                status,
+                country,
+                BigDecimal.valueOf(amountInCents, 2),
+                weight,
+                quantity,
+                gift,
+                Instant.EPOCH.plus(updatedAtMicros, ChronoUnit.MICROS).atOffset(ZoneOffset.UTC));
     }
 
     /** What Spark's {@code xxhash64} gives for the columns in their order. */

@@ -1,7 +1,6 @@
 package dev.silt.bench.measure;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -14,12 +13,12 @@ public final class Child implements AutoCloseable {
     private static final long POLL_MILLIS = 2;
     private static final int POLLS_PER_MEMORY_READING = 10;
     private static final int SIGTERM_EXIT = 143;
-    private static final int LINES_SHOWN = 30;
+    private static final Duration STOP_PATIENCE = Duration.ofMinutes(10);
 
-    private final Path output;
     private final LogWatcher log;
     private final Duration cpuOfEarlierChildren;
     private final long startNanos;
+    private final Program program;
     private final Process process;
     private final FutureTask<Usage> watch = new FutureTask<>(this::watchUntilExit);
     private boolean stopped;
@@ -27,14 +26,11 @@ public final class Child implements AutoCloseable {
     public Child(List<String> command, Path table, Path output) throws IOException, InterruptedException {
         // Otherwise this child's fsyncs would wait for what the harness and the last child left in the page cache.
         new ProcessBuilder("sync").start().waitFor();
-        this.output = output;
         this.log = new LogWatcher(table, System::nanoTime);
         this.cpuOfEarlierChildren = Linux.cpuOfEndedChildren();
         this.startNanos = System.nanoTime();
-        this.process = new ProcessBuilder(command)
-                .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.appendTo(output.toFile()))
-                .start();
+        this.program = new Program(command, output);
+        this.process = program.process();
         new Thread(watch, "child-watcher").start();
     }
 
@@ -42,29 +38,38 @@ public final class Child implements AutoCloseable {
         return log;
     }
 
-    public void requireRunning() throws IOException {
-        if (!process.isAlive()) {
-            throw failure();
-        }
+    public Program program() {
+        return program;
+    }
+
+    public Duration age() {
+        return Duration.ofNanos(System.nanoTime() - startNanos);
     }
 
     public Usage awaitExit() throws IOException, InterruptedException, ExecutionException {
         Usage usage = watch.get();
         if (process.exitValue() != 0 && !(stopped && process.exitValue() == SIGTERM_EXIT)) {
-            throw failure();
+            throw program.failure();
         }
         return usage;
+    }
+
+    public Usage awaitExit(Duration patience) throws IOException, InterruptedException, ExecutionException {
+        if (!process.waitFor(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+            throw program.failure("A contender has not ended after %d minutes".formatted(patience.toMinutes()));
+        }
+        return awaitExit();
     }
 
     public Usage stop() throws IOException, InterruptedException, ExecutionException {
         stopped = true;
         process.destroy();
-        return awaitExit();
+        return awaitExit(STOP_PATIENCE);
     }
 
     @Override
     public void close() {
-        process.destroyForcibly();
+        program.close();
     }
 
     private Usage watchUntilExit() throws IOException, InterruptedException {
@@ -75,17 +80,10 @@ public final class Child implements AutoCloseable {
                 peakBytes = Math.max(peakBytes, Linux.peakResidentBytes(process.pid()));
             }
         }
-        Duration elapsed = Duration.ofNanos(System.nanoTime() - startNanos);
+        Duration elapsed = age();
         log.poll();
         long[] commits = log.dataCommitNanos();
         Duration cpu = Linux.cpuOfEndedChildren().minus(cpuOfEarlierChildren);
         return new Usage(elapsed, cpu, peakBytes, commits.length, Durations.between(commits));
-    }
-
-    private IOException failure() throws IOException {
-        List<String> lines = Files.readAllLines(output);
-        String tail = String.join("\n", lines.subList(Math.max(0, lines.size() - LINES_SHOWN), lines.size()));
-        return new IOException(
-                "A contender exited with %d. The end of %s:%n%s".formatted(process.exitValue(), output, tail));
     }
 }

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What {@code /proc} says about the machine and its processes. */
 public final class Linux {
@@ -32,6 +33,17 @@ public final class Linux {
             return field(pid + "/status", "VmHWM").map(Linux::bytes).orElse(0L);
         } catch (IOException ended) {
             return 0;
+        }
+    }
+
+    public static int threads(long pid) throws IOException {
+        return Integer.parseInt(field(pid + "/status", "Threads").orElseThrow());
+    }
+
+    /** Sockets and pipes included. */
+    public static long openFiles(long pid) throws IOException {
+        try (Stream<Path> descriptors = Files.list(Path.of("/proc/" + pid + "/fd"))) {
+            return descriptors.count();
         }
     }
 

@@ -36,7 +36,7 @@ public final class LogWatcher {
         }
     }
 
-    void poll() throws IOException {
+    public void poll() throws IOException {
         while (Files.exists(nextFile())) {
             commits.add(Commit.parse(nanoClock.getAsLong(), Files.readAllLines(nextFile())));
             nextVersion++;
@@ -46,6 +46,12 @@ public final class LogWatcher {
     private Path nextFile() {
         String digits = Long.toString(nextVersion);
         return log.resolve("0".repeat(20 - digits.length()) + digits + ".json");
+    }
+
+    /** Looks at the log now, and tells whether a watched commit has added a key as high as this one. */
+    public boolean hasReached(long key) throws IOException {
+        poll();
+        return commits.stream().anyMatch(commit -> commit.highestKey() >= key);
     }
 
     /** When the first commit that covers this offset was seen, if one has been. */

@@ -11,11 +11,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.TimeoutException;
 import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.streaming.DataStreamReader;
+import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.Trigger;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -54,8 +56,17 @@ public final class PeerJob implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        SparkSession spark = PeerSession.start(directory);
-        BatchWriter writer = history ? new AutoCdcWriter(spark, directory) : new MergeWriter(spark, directory);
+        start(PeerSession.start(directory)).awaitTermination();
+        return 0;
+    }
+
+    /** Creates the tables that are missing. */
+    BatchWriter prepare(SparkSession spark) {
+        return history ? new AutoCdcWriter(spark, directory) : new MergeWriter(spark, directory);
+    }
+
+    StreamingQuery start(SparkSession spark) throws TimeoutException {
+        BatchWriter writer = prepare(spark);
         VoidFunction2<Dataset<Row>, Long> apply = (messages, batchId) -> {
             String endOffsets = endOffsets(batchId);
             long start = batchId == 0 ? 0 : sum(endOffsets(batchId - 1));
@@ -63,14 +74,12 @@ public final class PeerJob implements Callable<Integer> {
             messages.sparkSession().conf().set("spark.databricks.delta.commitInfo.userMetadata", endOffsets);
             writer.write(decode(messages), batchId, sum(endOffsets) - start);
         };
-        read(spark)
+        return read(spark)
                 .writeStream()
                 .option("checkpointLocation", checkpoint().toString())
                 .trigger(once ? Trigger.AvailableNow() : Trigger.ProcessingTime(0))
                 .foreachBatch(apply)
-                .start()
-                .awaitTermination();
-        return 0;
+                .start();
     }
 
     private Dataset<Row> read(SparkSession spark) {

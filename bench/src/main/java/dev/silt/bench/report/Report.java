@@ -1,6 +1,7 @@
 package dev.silt.bench.report;
 
 import java.io.PrintStream;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
@@ -8,19 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The Markdown table, printed a row at a time so that a long run shows what it has. */
 public final class Report {
-    private static final long MEMORY_LIMIT_BYTES = 2_000_000_000L;
+
     private static final String NONE = "-";
     private static final List<String> HEADINGS = List.of(
-            "Work",
-            "Silt",
-            "Peer",
-            "Ratio",
-            "Target",
-            "Silt memory (under 2 GB)",
-            "Peer memory",
-            "Silt CPU",
-            "Peer CPU",
-            "Check");
+            "Work", "Silt", "Peer", "Ratio", "Target", "Silt memory", "Peer memory", "Silt CPU", "Peer CPU", "Check");
 
     private final PrintStream out;
 
@@ -32,16 +24,15 @@ public final class Report {
         printRow(Collections.nCopies(HEADINGS.size(), "---"));
     }
 
-    /** Adds a row. A side that did not run is null, and a target of zero means that there is none. */
-    public void add(String work, int target, @Nullable Result silt, @Nullable Result peer, String check) {
+    /** Adds a row. A side that did not run is null. */
+    public void add(String work, Target target, @Nullable Result silt, @Nullable Result peer, String check) {
         String ratioCell = NONE;
-        String targetCell = target == 0 ? NONE : target + "x";
+        String targetCell = target.ratio() == 0 ? NONE : Units.factor(target.ratio());
         if (silt != null && peer != null) {
             double ratio = (double) peer.time().toNanos() / silt.time().toNanos();
-            // Rounded down, so that a miss never reads as the target.
-            ratioCell = Math.floor(ratio * 10) / 10 + "x";
-            if (target != 0) {
-                targetCell += ratio >= target ? ", met" : ", missed";
+            ratioCell = Units.factor(ratio);
+            if (target.ratio() != 0) {
+                targetCell += ratio >= target.ratio() ? ", met" : ", missed";
             }
         }
         printRow(List.of(
@@ -50,14 +41,19 @@ public final class Report {
                 cell(peer, Report::time),
                 ratioCell,
                 targetCell,
-                cell(
-                        silt,
-                        result -> memory(result)
-                                + (result.usage().peakResidentBytes() < MEMORY_LIMIT_BYTES ? "" : ", missed")),
+                cell(silt, result -> memory(result, target.memoryBytes())),
                 cell(peer, Report::memory),
                 cell(silt, Report::cpu),
                 cell(peer, Report::cpu),
                 check));
+    }
+
+    /** Adds a row for work that is not timed. */
+    public void addUntimed(String work, String events, String check) {
+        List<String> cells = new ArrayList<>(List.of(work, events));
+        cells.addAll(Collections.nCopies(HEADINGS.size() - cells.size() - 1, NONE));
+        cells.add(check);
+        printRow(cells);
     }
 
     private static String cell(@Nullable Result result, Function<Result, String> text) {
@@ -70,6 +66,11 @@ public final class Report {
 
     private static String memory(Result result) {
         return Units.gigabytes(result.usage().peakResidentBytes());
+    }
+
+    private static String memory(Result result, long limit) {
+        String verdict = result.usage().peakResidentBytes() < limit ? "met" : "missed";
+        return "%s (limit %s, %s)".formatted(memory(result), Units.gigabytes(limit), verdict);
     }
 
     private static String cpu(Result result) {

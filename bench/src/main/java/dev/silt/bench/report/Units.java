@@ -1,6 +1,8 @@
 package dev.silt.bench.report;
 
 import dev.silt.bench.measure.Usage;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.Locale;
 
@@ -18,6 +20,19 @@ public final class Units {
 
     public static String microsEach(Duration total, long count) {
         return String.format(Locale.ROOT, "%.1f us", total.toNanos() / 1e3 / count);
+    }
+
+    public static String rate(Duration total, long count) {
+        return count(Math.round(count * 1e9 / total.toNanos())) + "/s";
+    }
+
+    /** Rounded down, so that a miss never reads as the target. */
+    static String factor(double ratio) {
+        return BigDecimal.valueOf(ratio)
+                        .setScale(ratio < 2 ? 2 : 1, RoundingMode.DOWN)
+                        .stripTrailingZeros()
+                        .toPlainString()
+                + "x";
     }
 
     static String gigabytes(long bytes) {

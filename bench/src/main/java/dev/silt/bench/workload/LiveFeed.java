@@ -78,7 +78,7 @@ final class LiveFeed {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (lastByPartition.values().stream()
                 .anyMatch(sent -> readableAt(sent).isEmpty())) {
-            child.requireRunning();
+            child.program().requireRunning();
             if (System.nanoTime() - deadline > 0) {
                 throw new IOException("No commit covered the changes within " + PATIENCE.toMinutes() + " minutes");
             }

@@ -15,7 +15,7 @@ public record Plan(
         Duration window) {
     public static final int SCALE_FACTOR = 10;
 
-    boolean hasAny(Workload... wanted) {
+    public boolean hasAny(Workload... wanted) {
         return Stream.of(wanted).anyMatch(workloads::contains);
     }
 }

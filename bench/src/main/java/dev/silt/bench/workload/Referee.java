@@ -7,6 +7,7 @@ import dev.silt.bench.contender.SparkPeer;
 import dev.silt.bench.report.Progress;
 import dev.silt.bench.report.Report;
 import dev.silt.bench.report.Result;
+import dev.silt.bench.report.Target;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,9 +21,19 @@ public final class Referee {
     private final @Nullable TableCheck tables;
     private boolean allAgree = true;
 
+    /** Finds what is wrong with a workload's tables. */
+    @FunctionalInterface
+    public interface Check {
+        List<String> problems(TableCheck tables) throws Exception;
+    }
+
     public Referee(Report report, @Nullable TableCheck tables) {
         this.report = report;
         this.tables = tables;
+    }
+
+    public Report report() {
+        return report;
     }
 
     public boolean allAgree() {
@@ -33,12 +44,12 @@ public final class Referee {
         return tables != null;
     }
 
-    void judge(String work, int target, Map<Replica, Result> results) {
+    void judge(String work, Target target, Map<Replica, Result> results) throws Exception {
         judge(work, target, results, new ArrayList<>());
     }
 
     /** As {@link #judge}, for work whose comparison holds only if both sides cut it into as many batches. */
-    void judgeBatches(String work, int target, Map<Replica, Result> results) {
+    void judgeBatches(String work, Target target, Map<Replica, Result> results) throws Exception {
         var commits = results.values().stream()
                 .mapToInt(result -> result.usage().dataCommits())
                 .summaryStatistics();
@@ -49,18 +60,28 @@ public final class Referee {
         judge(work, target, results, problems);
     }
 
-    private void judge(String work, int target, Map<Replica, Result> results, List<String> problems) {
-        String verdict = "skipped";
+    private void judge(String work, Target target, Map<Replica, Result> results, List<String> problems)
+            throws Exception {
+        String passed = results.size() == 1 ? "equals the model" : "equal, and equal the model";
+        String verdict = verdict(passed, problems, check -> check.disagreements(List.copyOf(results.keySet())));
+        report.add(work, target, resultOf(Silt.class, results), resultOf(SparkPeer.class, results), verdict);
+    }
+
+    /** Runs the check unless checks are skipped, and gives the words for the report. */
+    public String verdict(String passed, Check check) throws Exception {
+        return verdict(passed, new ArrayList<>(), check);
+    }
+
+    private String verdict(String passed, List<String> problems, Check check) throws Exception {
         if (tables != null) {
             Progress.say("checking the tables");
-            problems.addAll(tables.disagreements(List.copyOf(results.keySet())));
-            verdict = results.size() == 1 ? "equals the model" : "equal, and equal the model";
+            problems.addAll(check.problems(tables));
         }
-        if (!problems.isEmpty()) {
-            allAgree = false;
-            verdict = "FAILED: " + String.join("; ", problems);
+        if (problems.isEmpty()) {
+            return tables == null ? "skipped" : passed;
         }
-        report.add(work, target, resultOf(Silt.class, results), resultOf(SparkPeer.class, results), verdict);
+        allAgree = false;
+        return "FAILED: " + String.join("; ", problems);
     }
 
     private static @Nullable Result resultOf(Class<? extends Contender> side, Map<Replica, Result> results) {

@@ -4,21 +4,25 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
 import static org.apache.spark.sql.functions.lit;
 
+import dev.silt.bench.contender.Contender;
 import dev.silt.bench.contender.Replica;
 import dev.silt.bench.feed.Digest;
 import dev.silt.bench.feed.Order;
 import dev.silt.bench.feed.SourceTable;
 import dev.silt.bench.peer.PeerSession;
+import dev.silt.spec.model.Connector;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
-/** Reads replicas with delta-spark, and compares them with the feed's model and with each other. */
+/** Reads replicas with delta-spark, and compares them with their source and with each other. */
 public final class TableCheck implements AutoCloseable {
     private static final int KEYS_SHOWN = 5;
+    private static final int FETCH_ROWS = 10_000;
 
     private final SparkSession spark;
 
@@ -54,12 +58,43 @@ public final class TableCheck implements AutoCloseable {
         return problems;
     }
 
+    /** What is wrong with these SCD 1 replicas, each in its contender's directory, of a database's orders. */
+    public List<String> disagreements(Dataset<Row> source, Map<Contender, Path> directories) {
+        Dataset<Row> expected = rowHashes(source, false).persist();
+        List<String> problems = new ArrayList<>();
+        directories.forEach((contender, directory) -> {
+            List<Long> keys = differingKeys(
+                    expected, rowHashes(contender.normalize(read(contender.table(directory)), false), false));
+            if (!keys.isEmpty()) {
+                problems.add(contender.name() + " differs from the database, first at keys " + keys);
+            }
+        });
+        spark.catalog().clearCache();
+        return problems;
+    }
+
+    public Dataset<Row> read(Path table) {
+        return spark.read().format("delta").load(table.toString());
+    }
+
+    public Dataset<Row> read(Connector.BuiltIn database, String table) {
+        return spark.read()
+                .format("jdbc")
+                .option("url", "jdbc:" + database)
+                .option("user", database.user())
+                .option("password", database.password())
+                .option("dbtable", table)
+                .option("fetchsize", FETCH_ROWS)
+                .load();
+    }
+
     private Dataset<Row> rowHashes(Replica replica) {
-        String columns = String.join(", ", Order.COLUMNS) + (replica.history() ? ", __START_AT, __END_AT" : "");
-        Dataset<Row> table = spark.read().format("delta").load(replica.table().toString());
-        return replica.contender()
-                .normalize(table, replica.history())
-                .selectExpr("id", "xxhash64(" + columns + ") AS hash");
+        return rowHashes(replica.contender().normalize(read(replica.table()), replica.history()), replica.history());
+    }
+
+    private static Dataset<Row> rowHashes(Dataset<Row> table, boolean history) {
+        String columns = String.join(", ", Order.COLUMNS) + (history ? ", __START_AT, __END_AT" : "");
+        return table.selectExpr("id", "xxhash64(" + columns + ") AS hash");
     }
 
     private static List<Long> differingKeys(Dataset<Row> left, Dataset<Row> right) {

@@ -9,7 +9,10 @@ public enum Workload {
     BATCHES,
     CATCH_UP,
     LATENCY,
-    SCALE;
+    SCALE,
+    DATABASE,
+    TABLES,
+    CRASHES;
 
     @Override
     public String toString() {

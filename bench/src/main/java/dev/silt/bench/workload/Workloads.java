@@ -18,6 +18,7 @@ import dev.silt.bench.measure.Durations;
 import dev.silt.bench.measure.Usage;
 import dev.silt.bench.report.Progress;
 import dev.silt.bench.report.Result;
+import dev.silt.bench.report.Target;
 import dev.silt.bench.report.Units;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,11 +34,10 @@ import java.util.Map;
  */
 public record Workloads(
         Plan plan, List<Contender> contenders, String bootstrapServers, Path directory, Referee referee) {
-    private static final int WHOLE_PROCESS_TARGET = 2;
-    private static final int BATCHES_TARGET = 10;
-    private static final int HISTORY_TARGET = 25;
-    private static final int LATENCY_TARGET = 10;
-    private static final int NO_TARGET = 0;
+    private static final Target WHOLE_PROCESS_TARGET = Target.ofRatio(2);
+    private static final Target BATCHES_TARGET = Target.ofRatio(10);
+    private static final Target HISTORY_TARGET = Target.ofRatio(25);
+    private static final Target LATENCY_TARGET = Target.ofRatio(10);
 
     public void run() throws Exception {
         if (plan.hasAny(LOAD, HISTORY, BATCHES, CATCH_UP, LATENCY)) {
@@ -129,10 +129,12 @@ public record Workloads(
         try (FeedTopic topic = snapshotTopic("scale" + rows + ".public.orders", "lz4", rows)) {
             List<Replica> replicas = replicas(silt, topic, false, "scale-" + rows);
             String size = "Scale, %s rows: ".formatted(Units.count(rows));
-            referee.judge(size + "load", NO_TARGET, update(replicas, Job.Pace.FREE, rows));
+            referee.judge(size + "load", Target.NO_RATIO, update(replicas, Job.Pace.FREE, rows));
             produceChanges(topic, plan.changes());
             referee.judge(
-                    size + inBatches(plan.changes()), NO_TARGET, update(replicas, Job.Pace.BATCHES, plan.changes()));
+                    size + inBatches(plan.changes()),
+                    Target.NO_RATIO,
+                    update(replicas, Job.Pace.BATCHES, plan.changes()));
         }
     }
 

@@ -58,6 +58,17 @@ class LogWatcherTests {
         assertThat(watcher.dataCommitNanos()).containsExactly(100, 200);
     }
 
+    @Test
+    void aKeyIsReachedByTheStatisticsOfTheFirstColumn() throws IOException {
+        var watcher = new LogWatcher(table, () -> now);
+        commit(0, NEW_ROWS);
+        assertThat(watcher.hasReached(0)).isFalse();
+
+        commit(1, "{\"add\":{\"stats\":\"{\\\"maxValues\\\":{\\\"id\\\":7,\\\"amount\\\":90}}\"}}", NEW_ROWS);
+        assertThat(watcher.hasReached(7)).isTrue();
+        assertThat(watcher.hasReached(8)).isFalse();
+    }
+
     private void pollAt(long nanos, LogWatcher watcher) throws IOException {
         now = nanos;
         watcher.poll();
