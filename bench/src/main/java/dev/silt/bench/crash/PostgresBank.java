@@ -65,8 +65,7 @@ final class PostgresBank extends Bank {
     boolean isBeingSnapshotted(Connection connection) throws SQLException {
         return number(connection, """
                 SELECT count(*) FROM pg_stat_activity
-                WHERE xact_start IS NOT NULL AND query ILIKE '%select%from%pgbench_accounts%'
-                  AND query NOT ILIKE '%where%' AND query NOT ILIKE '%limit%'
+                WHERE xact_start IS NOT NULL AND query LIKE 'COPY %pgbench_accounts% TO STDOUT'
                 """) > 0;
     }
 }
