@@ -24,7 +24,7 @@ final class CapturedTopic {
 
     /** A rig whose one flow reads a captured topic with the message key {@code id}. */
     static Rig rig(Path folder, String columns, ApplyChanges.Mode mode, String settings) {
-        Rig rig = Rig.of(folder, columns, "from: log, " + settings);
+        Rig rig = Rig.keepingFiles(folder, columns, "from: log, " + settings);
         rig.messageKey("id");
         return rig.readAs(Format.CAPTURED, mode);
     }

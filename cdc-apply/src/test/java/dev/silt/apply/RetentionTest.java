@@ -15,8 +15,8 @@ class RetentionTest {
 
     @Test
     void eventOlderThanAForgottenDeleteIsABadRecord() {
-        try (Rig rig =
-                Rig.of(folder, "id INT", "from: log, keys: id, tombstone_retention: 1d, on_bad_record: quarantine")) {
+        try (Rig rig = Rig.keepingFiles(
+                folder, "id INT", "from: log, keys: id, tombstone_retention: 1d, on_bad_record: quarantine")) {
             rig.logged(Operation.UPSERT, 1, 9)
                     .logged(Operation.DELETE, 5, 1)
                     .commit()
@@ -42,7 +42,7 @@ class RetentionTest {
 
     @Test
     void afterTheWindowAReplayIsHarmlessAndAChangeBetweenRepeatsIsRefused() {
-        try (Rig rig = Rig.of(folder, "id INT, v INT", "from: log, keys: id, scd_type: 2")) {
+        try (Rig rig = Rig.keepingFiles(folder, "id INT, v INT", "from: log, keys: id, scd_type: 2")) {
             Runnable feed = () -> rig.logged(Operation.UPSERT, 5, 1, 1)
                     .logged(Operation.UPSERT, 10, 1, 1)
                     .logged(Operation.UPSERT, 15, 1, 1)

@@ -68,6 +68,13 @@ final class Rig implements AutoCloseable {
         return new Rig(folder, columns, "apply_changes: {commit_interval: 1ms, " + flow + "}");
     }
 
+    /** For tests that move the clock, which makes even the files of the commit in hand look old to a vacuum. */
+    static Rig keepingFiles(Path folder, String columns, String flow) {
+        String properties =
+                "properties: {delta.deletedFileRetentionDuration: &long interval 9000 days, delta.logRetentionDuration: *long}";
+        return new Rig(folder, columns, properties + ", apply_changes: {commit_interval: 1ms, " + flow + "}");
+    }
+
     void columns(String ddl) {
         shape = new RowShape(StructType.fromDDL(ddl), List.of());
     }

@@ -120,7 +120,8 @@ class SeedTest {
 
     @Test
     void endOfASeedIsCommittedAndDeletesExpireOnlyAfterIt() {
-        try (Rig rig = Rig.of(folder, "id INT", "from: log, seed: export, keys: id, tombstone_retention: 1d")) {
+        try (Rig rig =
+                Rig.keepingFiles(folder, "id INT", "from: log, seed: export, keys: id, tombstone_retention: 1d")) {
             rig.logged(Operation.DELETE, 5, 1).commit().stop().clock.advance(Duration.ofDays(3));
             assertThat(rig.commit().stop().operations()).doesNotContain("EXPIRE");
             assertThat(progressOf(rig)).doesNotContain("loading");
