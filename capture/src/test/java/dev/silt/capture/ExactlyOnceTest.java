@@ -31,10 +31,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ExactlyOnceTest {
 
     static Stream<DatabaseServer> servers() {
-        return Stream.of(PostgresServer.shared());
+        return Stream.of(PostgresServer.shared(), BinlogServer.shared());
     }
 
-    @ParameterizedTest
+    @ParameterizedTest(autoCloseArguments = false)
     @MethodSource("servers")
     void aTransactionThatSpansRestartsArrivesOnce(DatabaseServer server) throws SQLException {
         Connector.BuiltIn database = server.newDatabase();
@@ -63,7 +63,7 @@ class ExactlyOnceTest {
         }
     }
 
-    @ParameterizedTest
+    @ParameterizedTest(autoCloseArguments = false)
     @MethodSource("servers")
     void snapshotsUnderWritesKeepTheTopicInOrder(DatabaseServer server) throws Exception {
         Connector.BuiltIn database = server.newDatabase();

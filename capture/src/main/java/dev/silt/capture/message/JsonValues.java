@@ -46,12 +46,12 @@ final class JsonValues {
         }
     }
 
-    /** Text such as "Infinity" would pass for base64, so it is wrapped. */
+    /** Text such as "Infinity" would pass for base64, so it is put in brackets. */
     @FunctionalInterface
     private interface BytesWriter extends Writer {
         @Override
         default void writeText(JsonGenerator out, String text) throws IOException {
-            out.writeArray(new String[] {text}, 0, 1);
+            out.writeString("(" + text + ")");
         }
     }
 

@@ -48,7 +48,7 @@ final class TypeCases {
                 type("int4", "int", "-2147483648", "2147483647", "0"),
                 type("int8", "bigint", "-9223372036854775808", "9223372036854775807"),
                 type("oid", "bigint", "4294967295"),
-                type("real", "float", "1.2345678", "3.4028235E38", "1.4E-45", "NaN", "-Infinity"),
+                type("real", "float", "1.2345678", "3.4028235E38", "1.4E-45", "NaN", "-Infinity", "-0.0"),
                 type(
                         "float8",
                         "double",

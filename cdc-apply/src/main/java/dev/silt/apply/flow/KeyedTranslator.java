@@ -12,6 +12,7 @@ import dev.silt.core.change.Sweep;
 import dev.silt.scd.Entry;
 import dev.silt.scd.Sequence;
 import dev.silt.spec.model.ApplyChanges;
+import dev.silt.spec.model.Format;
 import dev.silt.spec.model.Table;
 import java.util.Arrays;
 import java.util.function.Supplier;
@@ -69,6 +70,11 @@ final class KeyedTranslator implements Translator {
     private Event move(EventMaker maker, Change change, Event update, Change old, Batch run) {
         EventMaker ofOld = makers.of(old.shape());
         byte[] oldKey = ofOld.keyBefore(old, update, change.movesKey());
+        if (oldKey == null && flow.source().format() == Format.CAPTURED) {
+            throw new Unusable("it does not show whether its row had another key "
+                    + ofOld.layout().definition().keys()
+                    + " before; use the source table's own key, or on Postgres REPLICA IDENTITY FULL");
+        }
         if (oldKey == null || Arrays.equals(oldKey, update.key())) {
             return update;
         }

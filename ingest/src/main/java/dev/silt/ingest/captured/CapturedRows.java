@@ -35,9 +35,8 @@ public final class CapturedRows {
         RowValues values = rows.newRow();
         char op = readInto(values, record, false);
         Operation operation = op == 'd' ? Operation.DELETE : op == 't' ? Operation.TRUNCATE : Operation.UPSERT;
-        byte[] key = record.key();
-        if (op == 'd' && key != null) {
-            rows.read(documentOf(key), values);
+        if (op == 'd') {
+            readKey(values, record);
         }
         byte[] unsent = record.headers().get(CaptureHeaders.UNSENT);
         if (unsent != null) {
@@ -56,6 +55,12 @@ public final class CapturedRows {
                 moves,
                 op == 'c' && !moves,
                 record);
+    }
+
+    private void readKey(RowValues values, SourceRecord record) throws IOException {
+        if (record.key() != null) {
+            rows.read(documentOf(record.key()), values);
+        }
     }
 
     /** Returns the op. */
@@ -84,6 +89,8 @@ public final class CapturedRows {
             byte[] before = record.headers().get(CaptureHeaders.BEFORE);
             if (before == null) {
                 readInto(values, record, true);
+                // An update keeps its message key, which Postgres then leaves out of the log.
+                readKey(values, record);
             } else {
                 rows.read(documentOf(before), values);
             }

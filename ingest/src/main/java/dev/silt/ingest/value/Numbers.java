@@ -145,9 +145,14 @@ final class Numbers {
 
     private static Object readFloat(JsonParser parser, Typing typing) throws IOException {
         Double nonFinite = nonFinite(parser);
-        return nonFinite != null
-                ? (Object) nonFinite.floatValue()
-                : convert(exact(parser, typing), DataTypes.FloatType);
+        if (nonFinite != null) {
+            return nonFinite.floatValue();
+        }
+        BigDecimal number = exact(parser, typing);
+        // A BigDecimal has no negative zero.
+        return number.signum() == 0 && parser.getText().startsWith("-")
+                ? (Object) (-0.0f)
+                : convert(number, DataTypes.FloatType);
     }
 
     private static @Nullable Double nonFinite(JsonParser parser) throws IOException {

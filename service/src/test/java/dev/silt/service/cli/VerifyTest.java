@@ -3,9 +3,7 @@ package dev.silt.service.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.silt.capture.PostgresServer;
-import dev.silt.spec.model.Connector;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -13,14 +11,12 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Comparing replicas with a real database, at rest and under writes. */
-class VerifyTest extends Workspace {
-    private final PostgresServer server = PostgresServer.shared();
-    private final Connector.BuiltIn database = server.newDatabase();
+class VerifyTest extends DatabaseWorkspace {
 
     @BeforeEach
     void createTables() throws IOException, SQLException {
-        server.execute(
-                database,
+        open(PostgresServer.shared());
+        execute(
                 "CREATE TABLE accounts (id int PRIMARY KEY, balance bigint, email text)",
                 "INSERT INTO accounts SELECT n, 0, n || '@example.com' FROM generate_series(1, 2000) n",
                 "CREATE TABLE places (\"place name\" text, day date, size int, PRIMARY KEY (\"place name\", day))",
@@ -28,38 +24,25 @@ class VerifyTest extends Workspace {
                 "CREATE TABLE events (what text)",
                 "ALTER TABLE events REPLICA IDENTITY FULL",
                 "INSERT INTO events VALUES ('x'), ('x'), ('y')");
-        Files.writeString(file, """
-                name: %s
-                storage: lake
-                http: {port: 0}
-                kafka: {bootstrap_servers: "%s"}
-                sources:
-                  db:
-                    database: {url: "%s", user: %s, password: "%s", mask: {"*.email": hash}, mask_salt: pepper}
-                replicate:
-                  db:
-                    tables:
-                      public.accounts: {scd_type: 2}
-                      public.places:
-                        where: size > 0
-                        partition_by: day
-                        select: {double_size: size * 2, lot: rand(), read_at: _metadata.timestamp}
-                """.formatted(
-                        database.database(), broker.address(), database, database.user(), database.password()));
+        replicate(", mask: {'*.email': hash}, mask_salt: pepper", """
+                public.accounts: {scd_type: 2}
+                public.places:
+                  where: size > 0
+                  partition_by: day
+                  select: {double_size: size * 2, lot: rand(), read_at: _metadata.timestamp}
+                """);
     }
 
     @Test
     void namesEachKindOfDifferenceAndResyncMendsThem() throws SQLException {
         silt("run", "--once").exits(0);
-        server.execute(
-                database, "UPDATE accounts SET balance = 5 WHERE id < 10", "DELETE FROM events WHERE what = 'y'");
+        execute("UPDATE accounts SET balance = 5 WHERE id < 10", "DELETE FROM events WHERE what = 'y'");
         silt("run", "--once").exits(0);
         assertThat(silt("verify").exits(0).out())
                 .contains("accounts: equal, rows 2,000", "places: equal, rows 1", "events: equal, rows 2");
 
         silt("sql", "--write", "UPDATE places SET double_size = 7").exits(0);
-        server.execute(
-                database,
+        execute(
                 "DELETE FROM accounts WHERE id = 3",
                 "INSERT INTO accounts VALUES (0, 0, '')",
                 "INSERT INTO events VALUES ('x')");
