@@ -1,5 +1,7 @@
 package dev.silt.capture.binlog;
 
+import java.util.Set;
+import dev.silt.core.error.UserError;
 import java.util.List;
 import java.sql.SQLException;
 import dev.silt.capture.binlog.server.TableEntry;
@@ -18,6 +20,7 @@ final class ReadLock {
     private static final int PATIENCE_MILLIS = 150;
     private static final int PAUSE_MILLIS = 400;
     private static final int ATTEMPTS = 100;
+private static final Set<Integer> DENIED = Set.of(1044, 1142, 1227);
 
     /** Opens a session. */
     interface Sessions {
@@ -70,7 +73,11 @@ final class ReadLock {
             killer.execute("KILL " + locker.id());
             return false;
         } catch (ExecutionException failure) {
-            throw failure.getCause() instanceof SQLException cause ? cause : new SQLException(failure.getCause());
+            SQLException cause = failure.getCause() instanceof SQLException sql ? sql : new SQLException(failure.getCause());
+if (DENIED.contains(cause.getErrorCode())) {
+  throw new UserError("A snapshot cannot lock its tables: " + cause.getMessage(), "Run: GRANT LOCK TABLES, RELOAD ON *.* TO " + Grants.account(killer) + ";");
+}
+throw cause;
         }
     }
 }

@@ -18,7 +18,7 @@ import dev.silt.capture.binlog.value.Kind;
 
 /** Describes tables for capture, with what stands in the way of each and what its log will not show. */
 final class TableCheck {
-    private static final Set<String> CONSISTENT_ENGINES = Set.of("InnoDB");
+    
     private static final String CASCADES = """
             SELECT TABLE_NAME, CONSTRAINT_NAME FROM information_schema.REFERENTIAL_CONSTRAINTS WHERE CONSTRAINT_SCHEMA = ?
                 AND (UPDATE_RULE IN ('CASCADE', 'SET NULL') OR DELETE_RULE IN ('CASCADE', 'SET NULL'))""";
@@ -66,7 +66,7 @@ final class TableCheck {
         if (table.columns().isEmpty() || !table.columns().stream().allMatch(TableEntry.ColumnEntry::readable)) {
             return unreadable(table.name(), account);
         }
-        if (!CONSISTENT_ENGINES.contains(table.engine())) {
+        if (!table.engine().equals("InnoDB")) {
             return new UserError(table.name() + " uses the engine " + table.engine() + ", which has no consistent reads", alter + " ENGINE = InnoDB;");
         }
         if (table.type().equals("SYSTEM VERSIONED")) {
@@ -88,7 +88,7 @@ final class TableCheck {
                         problem + " has the type " + column.type() + ", which Silt cannot read from the log",
                         modify + " with a plain type.");
             }
-            if (column.charset().matches("utf8mb4|utf16.*|utf32|gb18030") && type.labels().stream().anyMatch(label -> label.contains("?"))) {
+            if (column.charset().matches("utf8mb4|utf16.*|utf32") && type.labels().stream().anyMatch(label -> label.contains("?"))) {
                 return new UserError(
                         problem + " has a label that the catalog shows with '?', as it does any emoji",
                         modify + " as VARCHAR, or with CHARACTER SET utf8mb3 if the '?' is real.");

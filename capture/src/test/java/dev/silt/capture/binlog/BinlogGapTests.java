@@ -28,6 +28,7 @@ class BinlogGapTests {
             Connector.BuiltIn promoted = replica.address(probe.address.database());
             survivesAPromotion(probe, replica, promoted);
             seesPurgesAndResets(probe, replica, promoted);
+ resumesWithoutGtids(probe, replica, promoted);
 
             replica.execute(promoted, "CREATE DATABASE ignored");
             assertThat(BinlogCheckTests.problemsOf(replica.address("ignored"))).singleElement().asString().contains("binlog_ignore_db");
@@ -81,7 +82,20 @@ class BinlogGapTests {
         assertThat(probe.database().gapAt(early)).get().asString().contains("reset");
     }
 
-    /** A server keeps a file until its transactions are flushed and its readers are gone. */
+    private static void resumesWithoutGtids(Probe probe, BinlogServer server, Connector.BuiltIn address) throws SQLException {
+  if (!Probe.MARIADB) {
+     server.execute(address, "RESET REPLICA ALL", "SET GLOBAL gtid_mode = ON_PERMISSIVE", "SET GLOBAL gtid_mode = OFF_PERMISSIVE", "SET GLOBAL gtid_mode = OFF");
+  }
+  probe.resumeAt(withoutGtids(probe.database().begin()));
+  server.execute(address, "INSERT INTO t VALUES (8, 8)", "FLUSH BINARY LOGS", "INSERT INTO t VALUES (9, 9), (10, 10)");
+  assertThat(probe.changes()).containsExactly("c t [8, 8]", "c t [9, 9]", "c t [10, 10]");
+
+  probe.rewindTo(probe.rowChanges().get(probe.rowChanges().size() - 1));
+  server.execute(address, "ALTER TABLE t DROP v", "INSERT INTO t VALUES (11)");
+  assertThat(probe.changes()).containsExactly("c t [9, 9]", "c t [10, 10]", "c t [11]");
+}
+
+/** A server keeps a file until its transactions are flushed and its readers are gone. */
     private static void purge(Probe probe, BinlogServer server, Connector.BuiltIn address) throws SQLException {
         server.execute(address, "FLUSH BINARY LOGS");
         Position end = (Position) probe.database().mark();
@@ -93,7 +107,7 @@ class BinlogGapTests {
         });
     }
 
-    static Bookmark withoutGtids(Bookmark bookmark) {
+    private static Bookmark withoutGtids(Bookmark bookmark) {
         return new Bookmark(bookmark.server(), Offsets.of(Offsets.serverOf(bookmark.offset()), Position.of(bookmark.offset()), null));
     }
 }

@@ -28,7 +28,7 @@ class BinlogValuePropertyTests {
     private static final List<String> ONE_BYTE = List.of(
             "ascii latin1 latin2 latin5 latin7 cp1250 cp1251 cp1256 cp1257 cp850 cp852 cp866 koi8r koi8u greek hebrew tis620 macroman macce".split(" "));
     private static final List<String> WIDE = List.of(
-            "utf8mb3 utf8mb4 ucs2 utf16 utf16le utf32 gbk gb2312 big5 euckr sjis cp932 ujis eucjpms".split(" "));
+            "utf8mb3 utf8mb4 ucs2 utf16 utf16le utf32 gbk gb2312 big5 euckr sjis cp932".split(" "));
 
     private final Probe probe = new Probe();
     private final Random random = new Random(7);
@@ -55,10 +55,8 @@ class BinlogValuePropertyTests {
 
     @Test
     void everyCharacterThatTheServerMaps() throws SQLException {
-        List<String> types = new ArrayList<>(Stream.concat(ONE_BYTE.stream(), WIDE.stream()).map(name -> "TEXT CHARSET " + name).toList());
-        if (!Probe.MARIADB) {
-            types.add("TEXT CHARSET gb18030");
-        }
+        List<String> types = Stream.concat(ONE_BYTE.stream(), WIDE.stream()).map(name -> "TEXT CHARSET " + name).toList();
+        
         // Each row has 256 characters of Unicode, of which the server stores a question mark for those that a set lacks.
         load(types, 256, (type, page) -> "_utf32 x'" + IntStream.range(page * 256, page * 256 + 256)
                 .filter(point -> !Character.isSurrogate((char) point))

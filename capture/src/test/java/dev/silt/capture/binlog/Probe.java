@@ -132,7 +132,13 @@ final class Probe implements ConnectorMemory, AutoCloseable {
         bookmark = new Bookmark(bookmark.server(), database.records().resumeOffset(record));
     }
 
-    List<SourceRecord> rowChanges() {
+    void resumeAt(Bookmark place) {
+ stop();
+ bookmark = place;
+ history.clear();
+}
+
+List<SourceRecord> rowChanges() {
         return records.stream().filter(record -> record.valueSchema().field("op") != null).toList();
     }
 

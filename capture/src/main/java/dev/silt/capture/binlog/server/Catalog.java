@@ -19,7 +19,7 @@ public final class Catalog {
                     + " WHERE %s AND TABLE_TYPE IN ('BASE TABLE', 'SYSTEM VERSIONED')";
     private static final String COLUMNS = """
             SELECT TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME, COLUMN_TYPE, CHARACTER_SET_NAME, IS_NULLABLE,
-                COLUMN_DEFAULT IS NOT NULL AND COLUMN_DEFAULT <> %2$s, GENERATION_EXPRESSION, PRIVILEGES, COLUMN_KEY
+                %2$s IS NOT NULL, GENERATION_EXPRESSION, PRIVILEGES, COLUMN_KEY
             FROM information_schema.COLUMNS WHERE %1$s ORDER BY ORDINAL_POSITION""";
     private static final String UNIQUE_INDEXES =
             "SELECT TABLE_SCHEMA, TABLE_NAME, INDEX_NAME, COLUMN_NAME, INDEX_TYPE FROM information_schema.STATISTICS"
@@ -50,9 +50,9 @@ public final class Catalog {
     /** The server may compare names without case, so they are compared here again. */
     private List<TableEntry> read(Predicate<TableName> wanted, String condition, Object... arguments) throws SQLException {
         // MariaDB shows defaults as SQL.
-        String noDefault = session.flavor() == Flavor.MARIADB ? "'NULL'" : "x'ff'";
+        String fallback = session.flavor() == Flavor.MARIADB ? "NULLIF(BINARY COLUMN_DEFAULT, 'NULL')" : "COLUMN_DEFAULT";
         var tables = byTable(session.rows(TABLES.formatted(condition), arguments));
-        var columns = byTable(session.rows(COLUMNS.formatted(condition, noDefault), arguments));
+        var columns = byTable(session.rows(COLUMNS.formatted(condition, fallback), arguments));
         var indexes = byTable(session.rows(UNIQUE_INDEXES.formatted(condition), arguments));
         return tables.entrySet().stream()
                 .filter(table -> wanted.test(table.getKey()) && table.getKey().schema().equals(arguments[0]))

@@ -13,12 +13,16 @@ final class Charsets {
                     utf8mb4=UTF-8 utf8mb3=UTF-8 ascii=US-ASCII ucs2=UTF-16BE utf16=UTF-16BE utf16le=UTF-16LE \
                     utf32=UTF-32BE latin1=windows-1252 latin2=ISO-8859-2 latin5=ISO-8859-9 latin7=ISO-8859-13 \
                     cp1250=windows-1250 cp1251=windows-1251 cp1256=windows-1256 cp1257=windows-1257 cp850=IBM850 \
-                    cp852=IBM852 koi8r=KOI8-R tis620=TIS-620 macroman=x-MacRoman macce=x-MacCentralEurope \
-                    greek=ISO-8859-7 hebrew=ISO-8859-8 cp866=IBM866 koi8u=KOI8-U gbk=GBK gb2312=GB2312 gb18030=GB18030 \
-                    big5=Big5 euckr=x-windows-949 sjis=Shift_JIS cp932=windows-31j ujis=EUC-JP eucjpms=x-eucJP-Open""")
+                    cp852=IBM852 koi8r=KOI8-R tis620=x-iso-8859-11 macroman=x-MacRoman macce=x-MacCentralEurope \
+                    greek=ISO-8859-7 hebrew=ISO-8859-8 cp866=IBM866 koi8u=KOI8-U gbk=GBK gb2312=GB2312 \
+                    big5=x-Big5-Solaris euckr=x-windows-949 sjis=Shift_JIS cp932=windows-31j""")
                     .split(" "))
             .map(pair -> pair.split("=", -1))
             .collect(Collectors.toUnmodifiableMap(pair -> pair[0], pair -> pair[1]));
+
+    /** Pairs of a character that Java decodes and the one that the server means. */
+    private static final Map<String, String> CORRECTIONS = Map.of(
+            "cp866", "¤²№ⁿ", "gbk", "♁⊕", "greek", "’ʼ‘ʽ", "hebrew", "¯‾", "koi8u", "∙•", "sjis", "＼\\—―");
 
     private Charsets() {}
 
@@ -34,8 +38,19 @@ final class Charsets {
             case "utf32" ->
                 bytes -> new String(
                         ByteBuffer.allocate(bytes.length + 4).putInt(0xfeff).put(bytes).array(), charset);
-            default -> bytes -> new String(bytes, charset);
+            default -> {
+                String corrections = CORRECTIONS.getOrDefault(name, "");
+                yield bytes -> corrected(new String(bytes, charset), corrections);
+            }
         };
+    }
+
+    private static String corrected(String text, String pairs) {
+        String corrected = text;
+        for (int index = 0; index < pairs.length(); index += 2) {
+            corrected = corrected.replace(pairs.charAt(index), pairs.charAt(index + 1));
+        }
+        return corrected;
     }
 
     /** The five bytes that Windows leaves undefined are control characters in the server's latin1. */
