@@ -38,6 +38,8 @@ public final class Captures {
     }
 
     public static Database databaseOf(DatabaseSource source, Connector.BuiltIn address) {
-        return address.kind() == Connector.Kind.POSTGRESQL ? new PostgresDatabase(source, address) : new BinlogDatabase(source, address);
+        return address.kind() == Connector.Kind.POSTGRESQL
+                ? new PostgresDatabase(source, address)
+                : new BinlogDatabase(source, address);
     }
 }

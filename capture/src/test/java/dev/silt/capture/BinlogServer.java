@@ -1,21 +1,21 @@
 package dev.silt.capture;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import java.util.stream.Stream;
-import java.io.UncheckedIOException;
 import dev.silt.spec.model.Connector;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import org.testcontainers.images.builder.Transferable;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.testcontainers.containers.GenericContainer;
+import org.testcontainers.images.builder.Transferable;
 
 /** MariaDB, or the MySQL server whose binary the environment variable SILT_TEST_MYSQLD names. */
 public final class BinlogServer implements DatabaseServer, AutoCloseable {
@@ -36,7 +36,8 @@ public final class BinlogServer implements DatabaseServer, AutoCloseable {
             "innodb-flush-log-at-trx-commit=2",
             "sync-binlog=0",
             "performance-schema=OFF");
-    private static final List<String> MYSQL_SETTINGS = List.of("gtid-mode=ON", "enforce-gtid-consistency=ON", "mysqlx=OFF");
+    private static final List<String> MYSQL_SETTINGS =
+            List.of("gtid-mode=ON", "enforce-gtid-consistency=ON", "mysqlx=OFF");
     private static @Nullable BinlogServer shared;
 
     private final int port = Servers.freePort();
@@ -104,8 +105,7 @@ public final class BinlogServer implements DatabaseServer, AutoCloseable {
     private Controls startContainer(List<String> options) {
         GenericContainer<?> container = Servers.container("mariadb:10.11", port, 3306);
         container.withEnv("MARIADB_ROOT_PASSWORD", PASSWORD);
-        container.withCopyToContainer(
-                Transferable.of(accountSql()), "/docker-entrypoint-initdb.d/silt.sql");
+        container.withCopyToContainer(Transferable.of(accountSql()), "/docker-entrypoint-initdb.d/silt.sql");
         container.withCommand(options.toArray(String[]::new)).start();
         return new Controls(() -> Servers.restart(container), container::stop);
     }
@@ -139,7 +139,12 @@ public final class BinlogServer implements DatabaseServer, AutoCloseable {
         Runnable start = () -> local.start(command.toArray(String[]::new));
         start.run();
         Runnable stop = () -> local.stop("KILL");
-        return new Controls(() -> { stop.run(); start.run(); }, stop);
+        return new Controls(
+                () -> {
+                    stop.run();
+                    start.run();
+                },
+                stop);
     }
 
     /** It stays out of the log, so that a second server can become a replica of the first. */

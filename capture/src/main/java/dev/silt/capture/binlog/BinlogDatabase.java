@@ -1,25 +1,25 @@
 package dev.silt.capture.binlog;
 
-import java.util.ArrayList;
-import dev.silt.capture.database.Bookmark;
+import dev.silt.capture.binlog.server.Catalog;
 import dev.silt.capture.binlog.server.Choice;
+import dev.silt.capture.binlog.server.Session;
+import dev.silt.capture.database.Bookmark;
 import dev.silt.capture.database.Database;
-import dev.silt.spec.model.DatabaseSource;
-import java.util.List;
 import dev.silt.capture.database.LogMark;
 import dev.silt.capture.database.LogRecords;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.sql.SQLException;
+import dev.silt.capture.database.Snapshot;
 import dev.silt.capture.database.SourceTable;
 import dev.silt.core.change.TableName;
 import dev.silt.core.error.UserError;
-import dev.silt.capture.binlog.server.Catalog;
-import dev.silt.capture.binlog.server.Session;
-import dev.silt.capture.database.Snapshot;
 import dev.silt.spec.model.Connector;
+import dev.silt.spec.model.DatabaseSource;
 import io.debezium.config.Configuration;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** MySQL or MariaDB. The log carries every table whether Silt reads it or not, so Silt makes and writes nothing there. */
 public final class BinlogDatabase implements Database {
@@ -94,8 +94,8 @@ public final class BinlogDatabase implements Database {
     public Snapshot snapshot(List<SourceTable> tables) throws SQLException {
         Session own = connect();
         try {
-            BinlogSnapshot snapshot =
-                    new BinlogSnapshot(own, this::connect, choice, tables, new SnapshotSources(own.flavor(), connector));
+            BinlogSnapshot snapshot = new BinlogSnapshot(
+                    own, this::connect, choice, tables, new SnapshotSources(own.flavor(), connector));
             records.noteSnapshot(snapshot.mark());
             return snapshot;
         } catch (SQLException | RuntimeException failure) {

@@ -1,14 +1,14 @@
 package dev.silt.capture.binlog;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Deque;
-import dev.silt.capture.database.LogPoint;
-import dev.silt.capture.database.LogRecords;
-import java.util.Map;
 import dev.silt.capture.binlog.server.Position;
 import dev.silt.capture.binlog.stream.Rewrites;
-import java.util.Set;
+import dev.silt.capture.database.LogPoint;
+import dev.silt.capture.database.LogRecords;
 import dev.silt.core.change.TableName;
+import java.util.Deque;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import org.apache.kafka.connect.source.SourceRecord;
 
@@ -46,7 +46,8 @@ final class BinlogRecords implements LogRecords {
     @Override
     public Set<TableName> rewrittenBy(SourceRecord record) {
         return Rewrites.in(record)
-                .filter(rewrites -> rewrites.prepared() == null || hasSnapshotBetween(rewrites.prepared(), pointOf(record)))
+                .filter(rewrites ->
+                        rewrites.prepared() == null || hasSnapshotBetween(rewrites.prepared(), pointOf(record)))
                 .map(Rewrites::tables)
                 .orElse(Set.of());
     }

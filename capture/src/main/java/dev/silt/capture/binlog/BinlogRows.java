@@ -1,21 +1,21 @@
 package dev.silt.capture.binlog;
 
-import java.util.stream.Collectors;
 import dev.silt.capture.binlog.server.Flavor;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.silt.capture.binlog.value.Mapping;
-import org.jspecify.annotations.Nullable;
-import dev.silt.capture.binlog.value.RowLayout;
-import java.sql.SQLException;
-import dev.silt.capture.binlog.server.TableEntry;
-import dev.silt.capture.database.TableRows;
 import dev.silt.capture.binlog.server.Session;
+import dev.silt.capture.binlog.server.TableEntry;
 import dev.silt.capture.binlog.sql.Tokens;
+import dev.silt.capture.binlog.value.Mapping;
+import dev.silt.capture.binlog.value.RowLayout;
+import dev.silt.capture.database.TableRows;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
 
 /** One query for all of a table, whose rows are taken from the socket one by one. */
 final class BinlogRows implements TableRows {
@@ -44,7 +44,9 @@ final class BinlogRows implements TableRows {
         schema = layout.rowSchema();
         readers = mappings.stream().map(Mapping::fromQuery).toArray(Mapping.Reader[]::new);
         String columns = IntStream.range(0, readers.length)
-                .mapToObj(index -> mappings.get(index).select().formatted(Tokens.quoted(table.columns().get(index).name())))
+                .mapToObj(index -> mappings.get(index)
+                        .select()
+                        .formatted(Tokens.quoted(table.columns().get(index).name())))
                 .collect(Collectors.joining(", "));
         session.execute("SET character_set_results = NULL");
         statement = session.connection().createStatement();

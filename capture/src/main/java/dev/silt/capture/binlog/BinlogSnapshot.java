@@ -1,25 +1,25 @@
 package dev.silt.capture.binlog;
 
-import java.math.BigDecimal;
+import static java.util.Objects.requireNonNull;
+
+import dev.silt.capture.binlog.server.Catalog;
 import dev.silt.capture.binlog.server.Choice;
 import dev.silt.capture.binlog.server.Flavor;
-import java.util.HashMap;
+import dev.silt.capture.binlog.server.Position;
+import dev.silt.capture.binlog.server.Session;
+import dev.silt.capture.binlog.server.TableEntry;
+import dev.silt.capture.database.Snapshot;
+import dev.silt.capture.database.SourceTable;
+import dev.silt.capture.database.TableMoved;
+import dev.silt.capture.database.TableRows;
+import dev.silt.core.change.TableName;
+import java.math.BigDecimal;
+import java.sql.SQLException;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.silt.capture.binlog.server.Position;
-import java.sql.SQLException;
 import java.util.Set;
-import dev.silt.capture.database.SourceTable;
-import dev.silt.capture.binlog.server.TableEntry;
-import dev.silt.capture.database.TableMoved;
-import dev.silt.core.change.TableName;
-import dev.silt.capture.database.TableRows;
-import static java.util.Objects.requireNonNull;
-import dev.silt.capture.binlog.server.Catalog;
-import dev.silt.capture.binlog.server.Session;
-import dev.silt.capture.database.Snapshot;
-import org.apache.kafka.connect.data.Struct;
 
 /** A transaction with a consistent view, at an exact place in the log. */
 final class BinlogSnapshot implements Snapshot {
@@ -36,19 +36,27 @@ final class BinlogSnapshot implements Snapshot {
     private final Instant time;
 
     /** Takes the session over, unless it fails. */
-    BinlogSnapshot(Session session, ReadLock.Sessions sessions, Choice choice, List<SourceTable> tables, SnapshotSources sources)
+    BinlogSnapshot(
+            Session session,
+            ReadLock.Sessions sessions,
+            Choice choice,
+            List<SourceTable> tables,
+            SnapshotSources sources)
             throws SQLException {
         this.session = session;
         this.sources = sources;
         boolean mariaDb = session.flavor() == Flavor.MARIADB;
         // Kafka may hold the reader back for long, and no limit on queries is meant for a snapshot.
         session.execute("SET SESSION net_write_timeout = 86400, wait_timeout = 86400, "
-                + (mariaDb ? "max_statement_time = 0, idle_transaction_timeout = 0, idle_readonly_transaction_timeout = 0" : "max_execution_time = 0"));
+                + (mariaDb
+                        ? "max_statement_time = 0, idle_transaction_timeout = 0, idle_readonly_transaction_timeout = 0"
+                        : "max_execution_time = 0"));
         session.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
         new Catalog(session).chosen(choice).forEach(table -> atStart.put(table.name(), table));
         mark = mariaDb ? beginOnMariaDb() : beginOnMySql(sessions, tables);
-        time = Instant.EPOCH.plusNanos(
-                new BigDecimal(session.value("SELECT UNIX_TIMESTAMP(NOW(6))")).movePointRight(9).longValueExact());
+        time = Instant.EPOCH.plusNanos(new BigDecimal(session.value("SELECT UNIX_TIMESTAMP(NOW(6))"))
+                .movePointRight(9)
+                .longValueExact());
         session.execute("SAVEPOINT unlocked");
     }
 
@@ -60,12 +68,16 @@ final class BinlogSnapshot implements Snapshot {
         session.execute(BEGIN);
         Map<String, String> status = session.pairs("SHOW STATUS LIKE 'binlog_snapshot_%'");
         return new Position(
-                requireNonNull(status.get("binlog_snapshot_file")), Long.parseLong(status.get("binlog_snapshot_position")));
+                requireNonNull(status.get("binlog_snapshot_file")),
+                Long.parseLong(status.get("binlog_snapshot_position")));
     }
 
     /** Under the lock, no transaction on these tables is between its place in the log and its commit. */
     private Position beginOnMySql(ReadLock.Sessions sessions, List<SourceTable> tables) throws SQLException {
-        List<TableName> present = tables.stream().map(SourceTable::name).filter(atStart::containsKey).toList();
+        List<TableName> present = tables.stream()
+                .map(SourceTable::name)
+                .filter(atStart::containsKey)
+                .toList();
         atStart.keySet().retainAll(Set.copyOf(present));
         if (present.isEmpty()) {
             session.execute(BEGIN);
@@ -92,11 +104,13 @@ final class BinlogSnapshot implements Snapshot {
     public TableRows read(SourceTable table) throws SQLException {
         TableName name = table.name();
         try {
-            // From here on the table's definition is held still. An instant ALTER before that shows only in the catalog.
+            // From here on the table's definition is held still. An instant ALTER before that shows only in the
+            // catalog.
             session.execute("SELECT * FROM " + TableEntry.quoted(name) + " LIMIT 1");
             TableEntry entry = new Catalog(session)
                     .table(name)
-                    .filter(now -> now.equals(atStart.get(name)) && TableCheck.columnsOf(now).equals(table.columns()))
+                    .filter(now -> now.equals(atStart.get(name))
+                            && TableCheck.columnsOf(now).equals(table.columns()))
                     .orElseThrow(() -> new TableMoved(name));
             return new BinlogRows(session, entry, sources.of(name, mark, time), this::unlock);
         } catch (TableMoved moved) {
@@ -107,7 +121,9 @@ final class BinlogSnapshot implements Snapshot {
                 throw failure;
             }
             unlock();
-            throw MOVED.contains(failure.getErrorCode()) ? new TableMoved(name) : TableCheck.unreadable(name, Grants.account(session));
+            throw MOVED.contains(failure.getErrorCode())
+                    ? new TableMoved(name)
+                    : TableCheck.unreadable(name, Grants.account(session));
         }
     }
 

@@ -1,18 +1,17 @@
 package dev.silt.capture.binlog;
 
 import dev.silt.capture.binlog.server.Choice;
-import dev.silt.spec.model.DatabaseSource;
 import dev.silt.capture.binlog.server.Flavor;
+import dev.silt.capture.binlog.stream.MariaDbLog;
+import dev.silt.capture.binlog.stream.MySqlLog;
+import dev.silt.core.error.UserError;
+import dev.silt.spec.model.Connector;
+import dev.silt.spec.model.DatabaseSource;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import dev.silt.core.error.UserError;
-import dev.silt.capture.binlog.stream.MariaDbLog;
-import dev.silt.capture.binlog.stream.MySqlLog;
-import dev.silt.spec.model.Connector;
 import java.util.zip.CRC32;
 
 /** The properties of a source's connector. */
@@ -29,9 +28,10 @@ final class ConnectorSettings {
             "binlog.net.write.timeout", "86400");
 
     /** They would be ignored, since Silt reads definitions and values itself, or would break the stream. */
-    private static final Pattern REFUSED = Pattern.compile("(column|table|snapshot|signal|converters|gtid|message\\.key|ddl"
-            + "|schema\\.history|connect\\.keep\\.alive|time\\.precision|database\\.(in|ex)clude|binlog\\.buffer"
-            + "|enable\\.time|[a-z.]*\\.handling\\.mode)(\\..*)?");
+    private static final Pattern REFUSED =
+            Pattern.compile("(column|table|snapshot|signal|converters|gtid|message\\.key|ddl"
+                    + "|schema\\.history|connect\\.keep\\.alive|time\\.precision|database\\.(in|ex)clude|binlog\\.buffer"
+                    + "|enable\\.time|[a-z.]*\\.handling\\.mode)(\\..*)?");
 
     private ConnectorSettings() {}
 
@@ -48,7 +48,9 @@ final class ConnectorSettings {
         properties.put("database.server.id", Long.toString(serverId(source.topicPrefix())));
         // No time passes through the driver, which fails on the zones that it does not know.
         properties.put(mariaDb ? "driver.timezone" : "driver.connectionTimeZone", mariaDb ? "disable" : "UTC");
-        address.parameters().forEach((name, value) -> properties.put(name.equals("sslMode") ? "database.ssl.mode" : "driver." + name, value));
+        address.parameters()
+                .forEach((name, value) ->
+                        properties.put(name.equals("sslMode") ? "database.ssl.mode" : "driver." + name, value));
         return properties;
     }
 
@@ -57,7 +59,8 @@ final class ConnectorSettings {
                 .filter(REFUSED.asMatchPredicate())
                 .sorted()
                 .map(name -> new UserError(
-                        "Source " + source.name() + " sets the property " + name + ", which Silt decides itself for this database",
+                        "Source " + source.name() + " sets the property " + name
+                                + ", which Silt decides itself for this database",
                         "Remove it. Tables are chosen with 'tables', and columns are hidden with 'mask'."))
                 .toList();
     }

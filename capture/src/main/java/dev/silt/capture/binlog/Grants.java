@@ -1,15 +1,16 @@
 package dev.silt.capture.binlog;
 
-import java.util.List;
-import java.sql.SQLException;
-import dev.silt.capture.binlog.sql.Tokens;
 import dev.silt.capture.binlog.server.Session;
+import dev.silt.capture.binlog.sql.Tokens;
+import java.sql.SQLException;
+import java.util.List;
 
 /** The lines of SHOW GRANTS, which include those of the user's active roles. */
 record Grants(List<String> lines) {
 
     static Grants of(Session session) throws SQLException {
-        return new Grants(session.rows("SHOW GRANTS").stream().map(row -> row.get(0)).toList());
+        return new Grants(
+                session.rows("SHOW GRANTS").stream().map(row -> row.get(0)).toList());
     }
 
     /** The user as GRANT names it. */

@@ -1,17 +1,17 @@
 package dev.silt.capture.binlog;
 
-import dev.silt.capture.database.Bookmark;
 import dev.silt.capture.binlog.server.Flavor;
+import dev.silt.capture.binlog.server.Offsets;
+import dev.silt.capture.binlog.server.Position;
+import dev.silt.capture.binlog.server.Session;
+import dev.silt.capture.database.Bookmark;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.silt.capture.binlog.server.Position;
-import java.sql.SQLException;
-import java.util.stream.Stream;
 import java.util.function.UnaryOperator;
-import dev.silt.capture.binlog.server.Offsets;
-import dev.silt.capture.binlog.server.Session;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a place in a server's log, and tells later whether the log still goes on from it. */
 final class LogContinuity {
@@ -27,9 +27,17 @@ final class LogContinuity {
     Bookmark end() throws SQLException {
         String server = session.serverName();
         boolean mariaDb = session.flavor() == Flavor.MARIADB;
-        String executed = !mariaDb && hasGtids() ? session.value("SELECT @@gtid_executed").replace("\n", "") : null;
+        String executed =
+                !mariaDb && hasGtids() ? session.value("SELECT @@gtid_executed").replace("\n", "") : null;
         Position end = session.endOfLog();
-        return new Bookmark(server, Offsets.of(server, end, mariaDb ? mariaDbGtidsAt(end).orElseThrow(() -> new SQLException("The log was reset")) : executed));
+        return new Bookmark(
+                server,
+                Offsets.of(
+                        server,
+                        end,
+                        mariaDb
+                                ? mariaDbGtidsAt(end).orElseThrow(() -> new SQLException("The log was reset"))
+                                : executed));
     }
 
     Optional<String> gapAt(Map<String, Object> offset) throws SQLException {
@@ -39,18 +47,21 @@ final class LogContinuity {
         List<Position> files = fileEnds();
         boolean purged = place.fileNumber() < files.get(0).fileNumber();
         if (sameServer && !purged && !holds(files, place, gtids)) {
-            return Optional.of("The binary log no longer holds the place " + place + ": it was reset, or the server was restored.");
+            return Optional.of("The binary log no longer holds the place " + place
+                    + ": it was reset, or the server was restored.");
         }
         // An empty set of GTIDs cannot be asked for, so the position is.
         if (gtids == null || gtids.isEmpty()) {
             return !sameServer
-                    ? Optional.of("This is another server than the one that was captured, and no GTIDs tell the place in its log.")
+                    ? Optional.of(
+                            "This is another server than the one that was captured, and no GTIDs tell the place in its log.")
                     : purged ? Optional.of("The binary log " + place.file() + " has been purged.") : Optional.empty();
         }
         Position first = new Position(files.get(0).file(), 4);
         boolean mariaDb = session.flavor() == Flavor.MARIADB;
         if (!(mariaDb ? mariaDbHasAll(gtids) : isSubset(gtids, session.value("SELECT @@gtid_executed")))) {
-            return Optional.of("The server lacks transactions that were captured (" + gtids + "): it is another one, or it was restored or reset.");
+            return Optional.of("The server lacks transactions that were captured (" + gtids
+                    + "): it is another one, or it was restored or reset.");
         }
         String gone = mariaDb ? mariaDbGtidsAt(first).orElse("") : session.value("SELECT @@gtid_purged");
         return isSubset(gone, gtids)
@@ -67,11 +78,14 @@ final class LogContinuity {
     }
 
     private boolean hasGtids() throws SQLException {
-        return session.flavor() == Flavor.MARIADB || session.value("SELECT @@gtid_mode").equals("ON");
+        return session.flavor() == Flavor.MARIADB
+                || session.value("SELECT @@gtid_mode").equals("ON");
     }
 
     private List<Position> fileEnds() throws SQLException {
-        return session.rows("SHOW BINARY LOGS").stream().map(row -> new Position(row.get(0), Long.parseLong(row.get(1)))).toList();
+        return session.rows("SHOW BINARY LOGS").stream()
+                .map(row -> new Position(row.get(0), Long.parseLong(row.get(1))))
+                .toList();
     }
 
     /** A log that was reset may have grown past the place again, but seldom has an event that starts just there. */
@@ -85,7 +99,8 @@ final class LogContinuity {
         }
         try {
             return files.contains(place)
-                    || !session.rows("SHOW BINLOG EVENTS IN ? FROM ? LIMIT 1", place.file(), place.offset()).isEmpty();
+                    || !session.rows("SHOW BINLOG EVENTS IN ? FROM ? LIMIT 1", place.file(), place.offset())
+                            .isEmpty();
         } catch (SQLException failure) {
             if (failure.getErrorCode() != UNREADABLE_EVENTS) {
                 throw failure;
@@ -102,7 +117,8 @@ final class LogContinuity {
 
     /** The state has the last transaction of each server in each domain. */
     private boolean mariaDbHasAll(String gtids) throws SQLException {
-        return reaches(session.value("SELECT @@gtid_binlog_state"), gtids, gtid -> gtid.substring(0, gtid.lastIndexOf('-')));
+        return reaches(
+                session.value("SELECT @@gtid_binlog_state"), gtids, gtid -> gtid.substring(0, gtid.lastIndexOf('-')));
     }
 
     private boolean isSubset(String part, String whole) throws SQLException {
@@ -113,8 +129,10 @@ final class LogContinuity {
 
     /** For lists of MariaDB's {@code domain-server-number}, whose numbers are compared within a series. */
     private static boolean reaches(String whole, String part, UnaryOperator<String> series) {
-        return listed(part).allMatch(gtid -> listed(whole)
-                .anyMatch(other -> series.apply(other).equals(series.apply(gtid)) && numberOf(other) >= numberOf(gtid)));
+        return listed(part)
+                .allMatch(gtid -> listed(whole)
+                        .anyMatch(other ->
+                                series.apply(other).equals(series.apply(gtid)) && numberOf(other) >= numberOf(gtid)));
     }
 
     private static Stream<String> listed(String gtids) {

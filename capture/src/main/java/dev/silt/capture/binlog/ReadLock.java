@@ -1,15 +1,15 @@
 package dev.silt.capture.binlog;
 
-import java.util.Set;
-import dev.silt.core.error.UserError;
-import java.util.List;
-import java.sql.SQLException;
+import dev.silt.capture.binlog.server.Session;
 import dev.silt.capture.binlog.server.TableEntry;
 import dev.silt.core.change.TableName;
-import java.util.concurrent.TimeUnit;
-import dev.silt.capture.binlog.server.Session;
+import dev.silt.core.error.UserError;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /**
@@ -20,7 +20,7 @@ final class ReadLock {
     private static final int PATIENCE_MILLIS = 150;
     private static final int PAUSE_MILLIS = 400;
     private static final int ATTEMPTS = 100;
-private static final Set<Integer> DENIED = Set.of(1044, 1142, 1227);
+    private static final Set<Integer> DENIED = Set.of(1044, 1142, 1227);
 
     /** Opens a session. */
     interface Sessions {
@@ -59,7 +59,8 @@ private static final Set<Integer> DENIED = Set.of(1044, 1142, 1227);
         throw new SQLException("An open transaction keeps a snapshot of " + tables + " from starting");
     }
 
-    private static boolean tryLock(Session locker, String lock, Session killer) throws SQLException, InterruptedException {
+    private static boolean tryLock(Session locker, String lock, Session killer)
+            throws SQLException, InterruptedException {
         // Should this process stall, the server ends the wait, or the session that holds the lock.
         locker.execute("SET SESSION lock_wait_timeout = 1, wait_timeout = 5");
         FutureTask<Boolean> locking = new FutureTask<>(() -> {
@@ -73,11 +74,14 @@ private static final Set<Integer> DENIED = Set.of(1044, 1142, 1227);
             killer.execute("KILL " + locker.id());
             return false;
         } catch (ExecutionException failure) {
-            SQLException cause = failure.getCause() instanceof SQLException sql ? sql : new SQLException(failure.getCause());
-if (DENIED.contains(cause.getErrorCode())) {
-  throw new UserError("A snapshot cannot lock its tables: " + cause.getMessage(), "Run: GRANT LOCK TABLES, RELOAD ON *.* TO " + Grants.account(killer) + ";");
-}
-throw cause;
+            SQLException cause =
+                    failure.getCause() instanceof SQLException sql ? sql : new SQLException(failure.getCause());
+            if (DENIED.contains(cause.getErrorCode())) {
+                throw new UserError(
+                        "A snapshot cannot lock its tables: " + cause.getMessage(),
+                        "Run: GRANT LOCK TABLES, RELOAD ON *.* TO " + Grants.account(killer) + ";");
+            }
+            throw cause;
         }
     }
 }

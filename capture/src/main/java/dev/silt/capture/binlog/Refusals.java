@@ -1,12 +1,12 @@
 package dev.silt.capture.binlog;
 
 import dev.silt.capture.binlog.server.Flavor;
-import java.sql.SQLException;
-import java.util.Set;
-import dev.silt.core.error.UserError;
 import dev.silt.capture.binlog.server.Session;
+import dev.silt.core.error.UserError;
 import dev.silt.spec.model.Connector;
 import io.debezium.config.Configuration;
+import java.sql.SQLException;
+import java.util.Set;
 
 /** Tells a server that refuses the user from one that is down. */
 final class Refusals {
@@ -32,10 +32,13 @@ final class Refusals {
             if (failure.getErrorCode() == TLS_REQUIRED) {
                 throw new UserError(
                         address + " takes only connections with TLS",
-                        "Add ?sslMode=" + (flavor == Flavor.MYSQL ? "verify_identity" : "verify-full") + " to the URL.");
+                        "Add ?sslMode=" + (flavor == Flavor.MYSQL ? "verify_identity" : "verify-full")
+                                + " to the URL.");
             }
             // Each driver stumbles over the other's server before it can be asked what it is.
-            if (flavor == Flavor.MYSQL ? failure.getErrorCode() == UNKNOWN_VARIABLE : message.contains("RSA public key")) {
+            if (flavor == Flavor.MYSQL
+                    ? failure.getErrorCode() == UNKNOWN_VARIABLE
+                    : message.contains("RSA public key")) {
                 throw otherKind(address);
             }
             throw failure;
@@ -44,6 +47,7 @@ final class Refusals {
 
     static UserError otherKind(Connector.BuiltIn address) {
         Flavor actual = Flavor.of(address.kind()).other();
-        return new UserError(address + " is a " + actual.title() + " server", "Begin the URL with " + actual.scheme() + "://.");
+        return new UserError(
+                address + " is a " + actual.title() + " server", "Begin the URL with " + actual.scheme() + "://.");
     }
 }

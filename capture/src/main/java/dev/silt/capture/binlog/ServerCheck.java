@@ -1,17 +1,17 @@
 package dev.silt.capture.binlog;
 
-import java.util.ArrayList;
+import dev.silt.capture.binlog.server.Catalog;
 import dev.silt.capture.binlog.server.Choice;
 import dev.silt.capture.binlog.server.Flavor;
-import java.util.List;
-import java.util.Map;
-import java.sql.SQLException;
-import java.util.stream.Stream;
-import dev.silt.core.error.UserError;
-import dev.silt.capture.binlog.server.Catalog;
 import dev.silt.capture.binlog.server.Session;
 import dev.silt.capture.binlog.sql.Tokens;
+import dev.silt.core.error.UserError;
 import dev.silt.spec.model.Connector;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Checks the server's settings and the user's rights. */
 final class ServerCheck {
@@ -42,7 +42,8 @@ final class ServerCheck {
     }
 
     private List<UserError> run() throws SQLException {
-        Map<String, String> settings = session.pairs("SHOW GLOBAL VARIABLES WHERE Variable_name LIKE '%bin%' OR Variable_name LIKE 'log%updates'");
+        Map<String, String> settings = session.pairs(
+                "SHOW GLOBAL VARIABLES WHERE Variable_name LIKE '%bin%' OR Variable_name LIKE 'log%updates'");
         boolean logs = "ON".equals(settings.get("log_bin"));
         if (!logs) {
             needsRestart("its binary log is off", "log_bin = binlog");
@@ -56,7 +57,8 @@ final class ServerCheck {
         if (schemas.isEmpty() && choice.tables().included().isEmpty()) {
             problems.add(new UserError(
                     address + " has no such database that the user " + address.user() + " can see",
-                    "Check the URL, or run: GRANT SELECT ON " + Tokens.quoted(address.database()) + ".* TO " + Grants.account(session) + ";"));
+                    "Check the URL, or run: GRANT SELECT ON " + Tokens.quoted(address.database()) + ".* TO "
+                            + Grants.account(session) + ";"));
         }
         if (logs && mayLook) {
             checkFilters(schemas);
@@ -76,21 +78,25 @@ final class ServerCheck {
             problems.add(new UserError(
                     address + " has " + name + " = " + actual + ", so its log does not show whole rows",
                     mariaDb
-                            ? "Run: SET GLOBAL " + setting + "; put the same in its option file, and reconnect the applications."
+                            ? "Run: SET GLOBAL " + setting
+                                    + "; put the same in its option file, and reconnect the applications."
                             : "Run: SET PERSIST " + setting + "; and reconnect the applications."));
         }
     }
 
     private void needsRestart(String problem, String setting) {
         problems.add(new UserError(
-                address + " cannot be captured: " + problem, "Put " + setting + " in its option file, under [mysqld], and restart it."));
+                address + " cannot be captured: " + problem,
+                "Put " + setting + " in its option file, under [mysqld], and restart it."));
     }
 
     /** Tells whether the user may look at the log's status. */
     private boolean checkGrants() throws SQLException {
         Grants grants = Grants.of(session);
         String status = mariaDb ? "BINLOG MONITOR" : "REPLICATION CLIENT";
-        List<String> missing = new ArrayList<>(Stream.of("REPLICATION SLAVE", status).filter(right -> !grants.hasGlobally(right)).toList());
+        List<String> missing = new ArrayList<>(Stream.of("REPLICATION SLAVE", status)
+                .filter(right -> !grants.hasGlobally(right))
+                .toList());
         if (!mariaDb && !grants.hasAnywhere("LOCK TABLES")) {
             missing.add("LOCK TABLES");
         }
@@ -111,7 +117,9 @@ final class ServerCheck {
         for (String schema : schemas) {
             String problem = "its binary log leaves out the database " + schema;
             if (status.get(2).isEmpty() ? lists(status.get(3), schema) : !lists(status.get(2), schema)) {
-                needsRestart(problem, status.get(2).isEmpty() ? "no binlog_ignore_db = " + schema : "binlog_do_db = " + schema);
+                needsRestart(
+                        problem,
+                        status.get(2).isEmpty() ? "no binlog_ignore_db = " + schema : "binlog_do_db = " + schema);
             }
         }
     }
@@ -122,7 +130,10 @@ final class ServerCheck {
 
     private boolean isReplica() throws SQLException {
         return mariaDb
-                ? !"0".equals(session.pairs("SHOW GLOBAL STATUS LIKE 'Slaves_running'").get("slaves_running"))
-                : !session.rows(session.version() >= 8_00_22 ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS").isEmpty();
+                ? !"0"
+                        .equals(session.pairs("SHOW GLOBAL STATUS LIKE 'Slaves_running'")
+                                .get("slaves_running"))
+                : !session.rows(session.version() >= 8_00_22 ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS")
+                        .isEmpty();
     }
 }

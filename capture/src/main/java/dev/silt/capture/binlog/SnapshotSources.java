@@ -1,7 +1,6 @@
 package dev.silt.capture.binlog;
 
 import dev.silt.capture.binlog.server.Flavor;
-import java.time.Instant;
 import dev.silt.capture.binlog.server.Position;
 import dev.silt.capture.binlog.server.TableEntry;
 import dev.silt.core.change.TableName;
@@ -11,6 +10,7 @@ import io.debezium.connector.binlog.BinlogSourceInfo;
 import io.debezium.connector.mariadb.MariaDbConnectorConfig;
 import io.debezium.connector.mysql.MySqlConnectorConfig;
 import io.debezium.connector.mysql.SourceInfo;
+import java.time.Instant;
 import org.apache.kafka.connect.data.Struct;
 
 /** The source blocks of a snapshot's rows, as Debezium writes them. */

@@ -1,24 +1,23 @@
 package dev.silt.capture.binlog;
 
+import dev.silt.capture.binlog.server.Session;
+import dev.silt.capture.binlog.server.TableEntry;
+import dev.silt.capture.binlog.sql.Tokens;
+import dev.silt.capture.binlog.value.Kind;
+import dev.silt.capture.binlog.value.ValueType;
+import dev.silt.capture.database.SourceTable;
+import dev.silt.core.change.TableName;
+import dev.silt.core.error.UserError;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-import java.util.Set;
-import dev.silt.capture.database.SourceTable;
-import dev.silt.capture.binlog.server.TableEntry;
-import dev.silt.core.change.TableName;
-import dev.silt.core.error.UserError;
-import dev.silt.capture.binlog.value.ValueType;
-import dev.silt.capture.binlog.server.Session;
-import dev.silt.capture.binlog.sql.Tokens;
-import dev.silt.capture.binlog.value.Kind;
 
 /** Describes tables for capture, with what stands in the way of each and what its log will not show. */
 final class TableCheck {
-    
+
     private static final String CASCADES = """
             SELECT TABLE_NAME, CONSTRAINT_NAME FROM information_schema.REFERENTIAL_CONSTRAINTS WHERE CONSTRAINT_SCHEMA = ?
                 AND (UPDATE_RULE IN ('CASCADE', 'SET NULL') OR DELETE_RULE IN ('CASCADE', 'SET NULL'))""";
@@ -32,33 +31,47 @@ final class TableCheck {
 
     static List<SourceTable> of(Session session, List<TableEntry> tables) throws SQLException {
         TableCheck check = new TableCheck(Grants.account(session));
-        for (String schema : tables.stream().map(table -> table.name().schema()).distinct().toList()) {
-            session.rows(CASCADES, schema).forEach(row -> check.warnOfCascade(new TableName(schema, row.get(0)), row.get(1)));
+        for (String schema :
+                tables.stream().map(table -> table.name().schema()).distinct().toList()) {
+            session.rows(CASCADES, schema)
+                    .forEach(row -> check.warnOfCascade(new TableName(schema, row.get(0)), row.get(1)));
         }
         return tables.stream().map(check::describe).toList();
     }
 
     static UserError unreadable(TableName table, String account) {
-        return new UserError("The user may not read all of " + table, "Run: GRANT SELECT ON " + TableEntry.quoted(table) + " TO " + account + ";");
+        return new UserError(
+                "The user may not read all of " + table,
+                "Run: GRANT SELECT ON " + TableEntry.quoted(table) + " TO " + account + ";");
     }
 
     /** The stream tells of all that replaces rows or narrows a column, so identity and encodings have little to say. */
     static List<SourceTable.Column> columnsOf(TableEntry table) {
         return table.columns().stream()
                 .map(column -> new SourceTable.Column(
-                        column.name(), column.expression(), column.nullable() && !column.hasDefault() && column.expression().isEmpty()))
+                        column.name(),
+                        column.expression(),
+                        column.nullable()
+                                && !column.hasDefault()
+                                && column.expression().isEmpty()))
                 .toList();
     }
 
     private void warnOfCascade(TableName table, String constraint) {
         warnings.computeIfAbsent(table, absent -> new ArrayList<>())
-                .add("The foreign key " + constraint + " of " + table + " cascades, and the server does not log the rows that a"
+                .add("The foreign key " + constraint + " of " + table
+                        + " cascades, and the server does not log the rows that a"
                         + " cascade changes. 'silt verify' finds such rows, and 'silt resync' mends them.");
     }
 
     private SourceTable describe(TableEntry table) {
         return new SourceTable(
-                table.name(), columnsOf(table), table.key(), "", obstacleOf(table), warnings.getOrDefault(table.name(), List.of()));
+                table.name(),
+                columnsOf(table),
+                table.key(),
+                "",
+                obstacleOf(table),
+                warnings.getOrDefault(table.name(), List.of()));
     }
 
     private @Nullable UserError obstacleOf(TableEntry table) {
@@ -67,11 +80,14 @@ final class TableCheck {
             return unreadable(table.name(), account);
         }
         if (!table.engine().equals("InnoDB")) {
-            return new UserError(table.name() + " uses the engine " + table.engine() + ", which has no consistent reads", alter + " ENGINE = InnoDB;");
+            return new UserError(
+                    table.name() + " uses the engine " + table.engine() + ", which has no consistent reads",
+                    alter + " ENGINE = InnoDB;");
         }
         if (table.type().equals("SYSTEM VERSIONED")) {
             return new UserError(
-                    table.name() + " is system-versioned, so its log mixes history with current rows", alter + " DROP SYSTEM VERSIONING;");
+                    table.name() + " is system-versioned, so its log mixes history with current rows",
+                    alter + " DROP SYSTEM VERSIONING;");
         }
         for (TableEntry.ColumnEntry column : table.columns()) {
             ValueType type = ValueType.of(column.definition());
@@ -88,7 +104,8 @@ final class TableCheck {
                         problem + " has the type " + column.type() + ", which Silt cannot read from the log",
                         modify + " with a plain type.");
             }
-            if (column.charset().matches("utf8mb4|utf16.*|utf32") && type.labels().stream().anyMatch(label -> label.contains("?"))) {
+            if (column.charset().matches("utf8mb4|utf16.*|utf32")
+                    && type.labels().stream().anyMatch(label -> label.contains("?"))) {
                 return new UserError(
                         problem + " has a label that the catalog shows with '?', as it does any emoji",
                         modify + " as VARCHAR, or with CHARACTER SET utf8mb3 if the '?' is real.");

@@ -1,17 +1,18 @@
 package dev.silt.capture.binlog;
 
-import org.junit.jupiter.api.AfterEach;
-import dev.silt.capture.BinlogServer;
-import java.util.List;
-import java.util.Map;
-import java.sql.SQLException;
-import dev.silt.capture.Servers;
-import dev.silt.capture.database.SourceTable;
-import dev.silt.spec.model.TableChoice;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.silt.capture.BinlogServer;
+import dev.silt.capture.Servers;
+import dev.silt.capture.database.SourceTable;
 import dev.silt.spec.model.Connector;
+import dev.silt.spec.model.TableChoice;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 class BinlogCheckTests {
     private final Probe probe = new Probe();
@@ -26,30 +27,38 @@ class BinlogCheckTests {
         assertThat(probe.database().check()).isEmpty();
         String partial = Probe.MARIADB ? "log_bin_compress" : "binlog_row_value_options";
         try {
-            probe.execute("SET GLOBAL binlog_format = MIXED, GLOBAL binlog_row_image = NOBLOB, GLOBAL " + partial + " = 1");
+            probe.execute(
+                    "SET GLOBAL binlog_format = MIXED, GLOBAL binlog_row_image = NOBLOB, GLOBAL " + partial + " = 1");
             assertThat(problemsOf(probe.address))
                     .satisfiesExactly(
                             problem -> assertThat(problem).contains("MIXED", " binlog_format = 'ROW';"),
                             problem -> assertThat(problem).contains("NOBLOB", " binlog_row_image = 'FULL';"),
                             problem -> assertThat(problem).contains(partial + (Probe.MARIADB ? " = OFF;" : " = '';")));
         } finally {
-            probe.execute("SET GLOBAL binlog_format = 'ROW', GLOBAL binlog_row_image = 'FULL', GLOBAL " + partial + " = 0");
+            probe.execute(
+                    "SET GLOBAL binlog_format = 'ROW', GLOBAL binlog_row_image = 'FULL', GLOBAL " + partial + " = 0");
         }
     }
 
     @Test
     void theGrantsThatItPrintsAreEnough() throws SQLException {
         String user = probe.address.database();
-        probe.execute("CREATE TABLE t (id INT PRIMARY KEY)", "CREATE USER " + user + " IDENTIFIED BY 'pass;word'", "GRANT INSERT ON t TO " + user);
+        probe.execute(
+                "CREATE TABLE t (id INT PRIMARY KEY)",
+                "CREATE USER " + user + " IDENTIFIED BY 'pass;word'",
+                "GRANT INSERT ON t TO " + user);
         Connector.BuiltIn limited = changed(BinlogServer.KIND, probe.address.port(), user, "pass;word");
         probe.use(limited);
         assertThat(problemsOf(limited)).singleElement().asString().contains("REPLICATION SLAVE");
-        probe.execute(sqlIn(problemsOf(limited).get(0)), sqlIn(String.valueOf(probe.table("t").obstacle())));
+        probe.execute(
+                sqlIn(problemsOf(limited).get(0)),
+                sqlIn(String.valueOf(probe.table("t").obstacle())));
 
         probe.use(limited);
         assertThat(probe.database().check()).isEmpty();
         probe.begin();
-        assertThat(probe.behind("ALTER TABLE t ADD v INT", "INSERT INTO t VALUES (1, 2)")).containsExactly("c t [1, 2]");
+        assertThat(probe.behind("ALTER TABLE t ADD v INT", "INSERT INTO t VALUES (1, 2)"))
+                .containsExactly("c t [1, 2]");
         assertThat(probe.snapshot("t")).containsExactly("[1, 2]");
     }
 
@@ -61,18 +70,26 @@ class BinlogCheckTests {
                 .asString()
                 .contains("refuses the user silt")
                 .doesNotContain("wrong-secret");
-        assertThat(problemsOf(changed(Probe.MARIADB ? Connector.Kind.MYSQL : Connector.Kind.MARIADB, right.port(), right.user(), right.password())))
+        assertThat(problemsOf(changed(
+                        Probe.MARIADB ? Connector.Kind.MYSQL : Connector.Kind.MARIADB,
+                        right.port(),
+                        right.user(),
+                        right.password())))
                 .singleElement()
                 .asString()
                 .contains(Probe.MARIADB ? "with mariadb://" : "with mysql://");
-        assertThat(problemsOf(probe.server.address("absent"))).singleElement().asString().contains("no such database");
+        assertThat(problemsOf(probe.server.address("absent")))
+                .singleElement()
+                .asString()
+                .contains("no such database");
         assertThatThrownBy(() -> problemsOf(changed(right.kind(), Servers.freePort(), right.user(), right.password())))
                 .isInstanceOf(SQLException.class);
     }
 
     @Test
     void propertiesThatWouldBeIgnoredAreRefused() throws SQLException {
-        Map<String, String> properties = Map.of("column.exclude.list", "a", "decimal.handling.mode", "double", "max.batch.size", "9");
+        Map<String, String> properties =
+                Map.of("column.exclude.list", "a", "decimal.handling.mode", "double", "max.batch.size", "9");
         try (BinlogDatabase database = Probe.databaseOf(probe.address, TableChoice.ALL, properties)) {
             assertThat(database.check()).hasSize(2).first().asString().contains("column.exclude.list", "mask");
         }
@@ -89,7 +106,9 @@ class BinlogCheckTests {
                 "CREATE VIEW seen AS SELECT 1");
         assertThat(probe.database().tables()).hasSize(5);
         assertThat(probe.table("keyed").keyColumns()).containsExactly("b", "a");
-        assertThat(probe.table("keyed").columns()).map(SourceTable.Column::startsNull).containsExactly(false, false, false, false, true);
+        assertThat(probe.table("keyed").columns())
+                .map(SourceTable.Column::startsNull)
+                .containsExactly(false, false, false, false, true);
         assertThat(probe.table("child").keyColumns()).containsExactly("c");
         assertThat(probe.table("child").warnings()).singleElement().asString().contains("silt verify", "silt resync");
         assertThat(probe.table("loose").keyColumns()).isEmpty();

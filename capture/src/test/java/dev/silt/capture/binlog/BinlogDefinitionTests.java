@@ -1,14 +1,15 @@
 package dev.silt.capture.binlog;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.sql.SQLException;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.silt.spec.model.Connector;
+import java.sql.SQLException;
+import java.util.List;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rows are read by the definition that their table had then, however far the stream is behind. */
 class BinlogDefinitionTests {
@@ -45,7 +46,11 @@ class BinlogDefinitionTests {
     void anAlterThatChangesValuesNamesItsTable() throws SQLException {
         probe.begin("CREATE TABLE t (id INT PRIMARY KEY, d DECIMAL(9, 3), at DATETIME(6), a INT, b INT)");
         assertThat(probe.slowly("ALTER TABLE t MODIFY d DECIMAL(12, 4)")).isEmpty();
-        for (String change : List.of("MODIFY d DECIMAL(12, 1)", "MODIFY at DATETIME", "CHANGE a b INT, CHANGE b a INT", "DROP a, ADD a INT")) {
+        for (String change : List.of(
+                "MODIFY d DECIMAL(12, 1)",
+                "MODIFY at DATETIME",
+                "CHANGE a b INT, CHANGE b a INT",
+                "DROP a, ADD a INT")) {
             assertThat(probe.slowly("ALTER TABLE t " + change)).as(change).containsExactly("rewritten t");
         }
     }
@@ -59,7 +64,8 @@ class BinlogDefinitionTests {
         assertThat(probe.changes()).containsExactly("c t [1, a]", "rewritten t", "u t [6, 1]");
 
         SourceRecord swap = probe.records.stream()
-                .filter(record -> !probe.database().records().rewrittenBy(record).isEmpty())
+                .filter(record ->
+                        !probe.database().records().rewrittenBy(record).isEmpty())
                 .findFirst()
                 .orElseThrow();
         probe.rewindTo(swap);
@@ -95,7 +101,8 @@ class BinlogDefinitionTests {
         assertThat(probe.slowly("INSERT INTO odd VALUES (REPEAT('a', 500))")).isEmpty();
 
         probe.use(probe.address, "t", other.database() + ".u");
-        assertThat(probe.behind("INSERT INTO " + other.database() + ".u VALUES (1, 2)")).containsExactly("c u [1, 2]");
+        assertThat(probe.behind("INSERT INTO " + other.database() + ".u VALUES (1, 2)"))
+                .containsExactly("c u [1, 2]");
     }
 
     @Test
@@ -103,11 +110,14 @@ class BinlogDefinitionTests {
         String table = "`Ü. ``x'?%`";
         probe.begin("CREATE TABLE `ü. ``x'?%` (n INT)");
         List<String> changes = probe.slowly(
-                "CREATE TABLE " + table + " (`a``b` INT PRIMARY KEY, `é ,%s?` INT INVISIBLE DEFAULT 5, s INT AS (`a``b` + 1) STORED,"
-                        + " v INT AS (`a``b` + 2) VIRTUAL, t TEXT, " + (Probe.MARIADB ? "UNIQUE (t))" : "INDEX ((s + 1)))"),
+                "CREATE TABLE " + table
+                        + " (`a``b` INT PRIMARY KEY, `é ,%s?` INT INVISIBLE DEFAULT 5, s INT AS (`a``b` + 1) STORED,"
+                        + " v INT AS (`a``b` + 2) VIRTUAL, t TEXT, "
+                        + (Probe.MARIADB ? "UNIQUE (t))" : "INDEX ((s + 1)))"),
                 "INSERT INTO " + table + " (`a``b`, t) VALUES (1, 'x')",
                 "UPDATE " + table + " SET t = 'y'");
-        assertThat(changes).containsExactly("rewritten Ü. `x'?%", "c Ü. `x'?% [1, 5, 2, 3, x]", "u Ü. `x'?% [1, 5, 2, 3, y]");
+        assertThat(changes)
+                .containsExactly("rewritten Ü. `x'?%", "c Ü. `x'?% [1, 5, 2, 3, x]", "u Ü. `x'?% [1, 5, 2, 3, y]");
         assertThat(probe.snapshot("Ü. `x'?%")).containsExactly("[1, 5, 2, 3, y]");
         assertThat(probe.table("Ü. `x'?%").columnNames()).containsExactly("a`b", "é ,%s?", "s", "v", "t");
     }

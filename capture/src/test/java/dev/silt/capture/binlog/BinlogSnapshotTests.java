@@ -1,30 +1,31 @@
 package dev.silt.capture.binlog;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.silt.capture.database.LogMark;
+import dev.silt.capture.database.LogPoint;
+import dev.silt.capture.database.Snapshot;
+import dev.silt.capture.database.SourceTable;
+import dev.silt.capture.database.TableMoved;
+import dev.silt.capture.database.TableRows;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.HashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.List;
-import dev.silt.capture.database.LogMark;
-import dev.silt.capture.database.LogPoint;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-import java.util.Set;
-import dev.silt.capture.database.SourceTable;
 import java.util.stream.Stream;
-import dev.silt.capture.database.TableMoved;
-import dev.silt.capture.database.TableRows;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.silt.capture.database.Snapshot;
-import java.sql.Connection;
-import java.sql.Statement;
 
 class BinlogSnapshotTests {
     private final Probe probe = new Probe();
@@ -39,7 +40,8 @@ class BinlogSnapshotTests {
         probe.begin("CREATE TABLE t (id INT PRIMARY KEY AUTO_INCREMENT)");
         AtomicBoolean writing = new AtomicBoolean(true);
         ExecutorService threads = Executors.newCachedThreadPool();
-        List<CompletableFuture<Void>> writers = Stream.generate(() -> CompletableFuture.runAsync(() -> write(writing), threads))
+        List<CompletableFuture<Void>> writers = Stream.generate(
+                        () -> CompletableFuture.runAsync(() -> write(writing), threads))
                 .limit(3)
                 .toList();
         Map<LogMark, List<String>> snapshots = new HashMap<>();
@@ -55,7 +57,9 @@ class BinlogSnapshotTests {
             threads.shutdown();
         }
         List<String> changes = probe.changes();
-        List<LogPoint> points = probe.rowChanges().stream().map(probe.database().records()::pointOf).toList();
+        List<LogPoint> points = probe.rowChanges().stream()
+                .map(probe.database().records()::pointOf)
+                .toList();
         snapshots.forEach((mark, rows) -> assertThat(IntStream.range(0, points.size())
                         .filter(index -> mark.covers(points.get(index)))
                         .mapToObj(index -> changes.get(index).substring("c t ".length()))
@@ -119,7 +123,9 @@ class BinlogSnapshotTests {
     @Test
     void aReadCanBeLeftEarlyOrEndedByAnotherThread() throws SQLException {
         probe.execute("CREATE TABLE t (v MEDIUMTEXT)", "CREATE TABLE u (id INT)", "INSERT INTO u VALUES (1)");
-        probe.execute("SET sql_log_bin = 0", "INSERT INTO t SELECT REPEAT('x', 200000) FROM information_schema.COLLATIONS LIMIT 100");
+        probe.execute(
+                "SET sql_log_bin = 0",
+                "INSERT INTO t SELECT REPEAT('x', 200000) FROM information_schema.COLLATIONS LIMIT 100");
         @Nullable Object[] values = new Object[1];
         Snapshot snapshot = probe.database().snapshot(probe.database().tables());
         probe.execute("DELETE FROM u");

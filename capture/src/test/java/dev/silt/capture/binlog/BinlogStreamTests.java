@@ -1,18 +1,18 @@
 package dev.silt.capture.binlog;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.List;
-import dev.silt.capture.database.LogPoint;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.silt.capture.binlog.server.Position;
-import java.sql.SQLException;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.silt.capture.database.Snapshot;
+
+import dev.silt.capture.binlog.server.Position;
+import dev.silt.capture.database.LogPoint;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Transactions, their offsets, and the changes that the log does not show as rows. */
 class BinlogStreamTests {
@@ -41,19 +41,23 @@ class BinlogStreamTests {
         List<String> all = probe.changes();
         assertThat(all).containsExactly("c t [1, 1]", "c t [2, 2]", "c t [3, 3]", "u t [2, 4]", "t t");
         List<SourceRecord> first = probe.rowChanges();
-        List<LogPoint> points = first.stream().map(probe.database().records()::pointOf).toList();
+        List<LogPoint> points =
+                first.stream().map(probe.database().records()::pointOf).toList();
         assertThat(points.stream().distinct()).containsExactly(points.get(0), points.get(1), points.get(4));
 
         probe.rewindTo(first.get(2));
         assertThat(probe.changes()).isEqualTo(all.subList(1, 5));
-        assertThat(probe.rowChanges().stream().skip(5).map(probe.database().records()::pointOf)).isEqualTo(points.subList(1, 5));
+        assertThat(probe.rowChanges().stream().skip(5).map(probe.database().records()::pointOf))
+                .isEqualTo(points.subList(1, 5));
         assertThat(probe.behind()).isEmpty();
     }
 
     @Test
     void filesAreOrderedByNumber() {
-        assertThat(new Position("b.999999", 1000).isBefore(new Position("b.1000000", 4))).isTrue();
-        assertThat(new Position("b.000002", 1000).isBefore(new Position("b.000002", 999))).isFalse();
+        assertThat(new Position("b.999999", 1000).isBefore(new Position("b.1000000", 4)))
+                .isTrue();
+        assertThat(new Position("b.000002", 1000).isBefore(new Position("b.000002", 999)))
+                .isFalse();
     }
 
     @Test
@@ -73,21 +77,29 @@ class BinlogStreamTests {
                 TABLE + " PARTITION BY RANGE (id) (PARTITION a VALUES LESS THAN (5), PARTITION b VALUES LESS THAN (9))",
                 "CREATE TABLE u (id INT PRIMARY KEY, v INT)");
         assertThat(probe.slowly("ALTER TABLE t TRUNCATE PARTITION a")).containsExactly("rewritten t");
-        assertThat(probe.slowly("ALTER TABLE t EXCHANGE PARTITION a WITH TABLE u")).containsExactly("rewritten t", "rewritten u");
+        assertThat(probe.slowly("ALTER TABLE t EXCHANGE PARTITION a WITH TABLE u"))
+                .containsExactly("rewritten t", "rewritten u");
         assertThat(probe.slowly("ALTER TABLE t DROP PARTITION a")).containsExactly("rewritten t");
         assertThat(probe.slowly("DROP TABLE u", "CREATE TABLE u AS SELECT 7 AS n"))
                 .containsExactly("rewritten u", "rewritten u", "c u [7]");
-        assertThat(probe.slowly("CREATE TABLE IF NOT EXISTS u (m TEXT)", "ALTER TABLE t ADD INDEX (v)", "OPTIMIZE TABLE u")).isEmpty();
-        assertThat(probe.slowly("DROP DATABASE " + probe.address.database())).containsExactly("rewritten t", "rewritten u");
+        assertThat(probe.slowly(
+                        "CREATE TABLE IF NOT EXISTS u (m TEXT)", "ALTER TABLE t ADD INDEX (v)", "OPTIMIZE TABLE u"))
+                .isEmpty();
+        assertThat(probe.slowly("DROP DATABASE " + probe.address.database()))
+                .containsExactly("rewritten t", "rewritten u");
     }
 
     @Test
     void aSessionThatLogsLessThanWholeRowsNamesItsTable() throws SQLException {
-        probe.begin("CREATE TABLE t (id INT PRIMARY KEY, v INT, j JSON)", "INSERT INTO t VALUES (1, 1, '[1, \"a long enough text\"]')");
+        probe.begin(
+                "CREATE TABLE t (id INT PRIMARY KEY, v INT, j JSON)",
+                "INSERT INTO t VALUES (1, 1, '[1, \"a long enough text\"]')");
         probe.execute("SET binlog_format = STATEMENT", "UPDATE t SET v = 2");
         probe.execute("SET binlog_row_image = MINIMAL", "UPDATE t SET v = 3");
         probe.execute(
-                Probe.MARIADB ? "SET GLOBAL log_bin_compress = ON, GLOBAL log_bin_compress_min_len = 10" : "SET binlog_row_value_options = PARTIAL_JSON",
+                Probe.MARIADB
+                        ? "SET GLOBAL log_bin_compress = ON, GLOBAL log_bin_compress_min_len = 10"
+                        : "SET binlog_row_value_options = PARTIAL_JSON",
                 "UPDATE t SET j = JSON_SET(j, '$[0]', 2)",
                 Probe.MARIADB ? "SET GLOBAL log_bin_compress = OFF" : "DO 0");
         probe.execute("UPDATE t SET j = NULL");

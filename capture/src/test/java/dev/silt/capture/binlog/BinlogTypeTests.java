@@ -1,16 +1,17 @@
 package dev.silt.capture.binlog;
 
-import org.junit.jupiter.api.AfterEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.silt.capture.CaptureRig;
 import dev.silt.core.change.Change;
+import dev.silt.ingest.RecordingSink;
+import java.sql.SQLException;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.List;
-import java.sql.SQLException;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.silt.ingest.RecordingSink;
 import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 /** The values that reach a sink, from a snapshot and from the log. The JVM and the server are in different odd zones. */
 class BinlogTypeTests {
@@ -87,16 +88,27 @@ class BinlogTypeTests {
 
     @Test
     void everyTypeArrivesExactlyFromSnapshotAndLog() throws SQLException {
-        List<String[]> cases = (COMMON + (Probe.MARIADB ? MARIADB : MYSQL)).lines().map(line -> line.split(" \\| ")).toList();
-        String columns = IntStream.range(0, cases.size()).mapToObj(index -> "c" + index + " " + cases.get(index)[0]).collect(Collectors.joining(", "));
+        List<String[]> cases = (COMMON + (Probe.MARIADB ? MARIADB : MYSQL))
+                .lines()
+                .map(line -> line.split(" \\| "))
+                .toList();
+        String columns = IntStream.range(0, cases.size())
+                .mapToObj(index -> "c" + index + " " + cases.get(index)[0])
+                .collect(Collectors.joining(", "));
         rig.start();
         probe.execute("SET sql_mode = ''", "CREATE TABLE t (id SERIAL, " + columns + ")");
         rig.eventually(() -> assertThat(rig.sink("t").declared()).isNotEmpty());
         for (int row = 0; row < ROWS; row++) {
             int pair = row;
-            probe.execute("SET sql_mode = ''", cases.stream().map(parts -> parts[literalAt(parts, pair)]).collect(Collectors.joining(", ", "INSERT INTO t VALUES (NULL, ", ")")));
+            probe.execute(
+                    "SET sql_mode = ''",
+                    cases.stream()
+                            .map(parts -> parts[literalAt(parts, pair)])
+                            .collect(Collectors.joining(", ", "INSERT INTO t VALUES (NULL, ", ")")));
         }
-        rig.eventually(() -> assertThat(rig.sink("t").changes().size() + rig.sink("t").reasons().size()).isGreaterThanOrEqualTo(ROWS));
+        rig.eventually(() -> assertThat(
+                        rig.sink("t").changes().size() + rig.sink("t").reasons().size())
+                .isGreaterThanOrEqualTo(ROWS));
         assertArrived(cases, rig.sink("t"), false);
 
         try (CaptureRig later = new CaptureRig(CaptureRig.source(probe.address))) {
@@ -107,9 +119,14 @@ class BinlogTypeTests {
     @Test
     void aDateThatNoCalendarHasFailsItsRecordAlone() throws SQLException {
         String mode = "SET sql_mode = 'ALLOW_INVALID_DATES'";
-        probe.execute(mode, "CREATE TABLE t (id INT PRIMARY KEY, d DATE, at DATETIME)", "INSERT INTO t VALUES (1, '2020-00-15', NULL)");
+        probe.execute(
+                mode,
+                "CREATE TABLE t (id INT PRIMARY KEY, d DATE, at DATETIME)",
+                "INSERT INTO t VALUES (1, '2020-00-15', NULL)");
         rig.once();
-        probe.execute(mode, "INSERT INTO t VALUES (2, '2021-02-31', NULL), (3, NULL, '2022-05-00 01:02:03'), (4, '2020-01-15', NULL)");
+        probe.execute(
+                mode,
+                "INSERT INTO t VALUES (2, '2021-02-31', NULL), (3, NULL, '2022-05-00 01:02:03'), (4, '2020-01-15', NULL)");
         assertThat(rig.once().log("t")).singleElement().asString().endsWith("[4, 2020-01-15, null]");
         assertThat(rig.sink("t").reasons())
                 .satisfiesExactly(
@@ -130,10 +147,22 @@ class BinlogTypeTests {
             for (int column = 0; column < cases.size(); column++) {
                 String[] parts = cases.get(column);
                 String name = "c" + column;
-                softly.assertThat(changes.get(0).shape().schema().apply(name).dataType().catalogString()).as(parts[0]).isEqualTo(parts[1]);
-                softly.assertThat(changes.stream().map(change -> String.valueOf(RecordingSink.valuesOf(change).get(name))).toList())
+                softly.assertThat(changes.get(0)
+                                .shape()
+                                .schema()
+                                .apply(name)
+                                .dataType()
+                                .catalogString())
                         .as(parts[0])
-                        .isEqualTo(IntStream.range(0, ROWS).mapToObj(row -> parts[literalAt(parts, row) + 1]).toList());
+                        .isEqualTo(parts[1]);
+                softly.assertThat(changes.stream()
+                                .map(change -> String.valueOf(
+                                        RecordingSink.valuesOf(change).get(name)))
+                                .toList())
+                        .as(parts[0])
+                        .isEqualTo(IntStream.range(0, ROWS)
+                                .mapToObj(row -> parts[literalAt(parts, row) + 1])
+                                .toList());
             }
         });
     }

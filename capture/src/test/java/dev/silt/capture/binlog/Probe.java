@@ -1,36 +1,36 @@
 package dev.silt.capture.binlog;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.silt.capture.BinlogServer;
-import dev.silt.capture.database.Bookmark;
-import dev.silt.capture.CaptureRig;
-import java.util.concurrent.CompletableFuture;
-import dev.silt.capture.engine.ConnectorMemory;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.silt.spec.model.DatabaseSource;
-import java.time.Duration;
-import java.util.List;
-import dev.silt.spec.model.Locations;
-import dev.silt.capture.database.LogMark;
-import dev.silt.capture.engine.LogStream;
-import java.util.Map;
-import dev.silt.spec.model.NamePattern;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.sql.SQLException;
-import dev.silt.capture.database.SourceTable;
-import java.util.stream.Stream;
-import dev.silt.spec.model.TableChoice;
-import dev.silt.capture.database.TableRows;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.silt.capture.BinlogServer;
+import dev.silt.capture.CaptureRig;
+import dev.silt.capture.database.Bookmark;
+import dev.silt.capture.database.LogMark;
 import dev.silt.capture.database.Snapshot;
+import dev.silt.capture.database.SourceTable;
+import dev.silt.capture.database.TableRows;
+import dev.silt.capture.engine.ConnectorMemory;
+import dev.silt.capture.engine.LogStream;
 import dev.silt.spec.model.Connector;
+import dev.silt.spec.model.DatabaseSource;
+import dev.silt.spec.model.Locations;
+import dev.silt.spec.model.NamePattern;
+import dev.silt.spec.model.TableChoice;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
 
 /** A database of its own with its stream and snapshots, without Kafka. It remembers its place as capture does. */
 final class Probe implements ConnectorMemory, AutoCloseable {
@@ -59,7 +59,9 @@ final class Probe implements ConnectorMemory, AutoCloseable {
     static BinlogDatabase databaseOf(Connector.BuiltIn address, TableChoice tables, Map<String, String> properties) {
         Locations nowhere = CaptureRig.source(address).locations();
         return new BinlogDatabase(
-                new DatabaseSource("db", address, tables, List.of(), "", properties, "test" + address.slot(), 1, true, nowhere), address);
+                new DatabaseSource(
+                        "db", address, tables, List.of(), "", properties, "test" + address.slot(), 1, true, nowhere),
+                address);
     }
 
     BinlogDatabase database() {
@@ -73,7 +75,8 @@ final class Probe implements ConnectorMemory, AutoCloseable {
     /** For the next start. */
     void use(Connector.BuiltIn other, String... tables) {
         close();
-        database = databaseOf(other, new TableChoice(Stream.of(tables).map(NamePattern::new).toList(), List.of()), Map.of());
+        database = databaseOf(
+                other, new TableChoice(Stream.of(tables).map(NamePattern::new).toList(), List.of()), Map.of());
     }
 
     void execute(String... statements) throws SQLException {
@@ -133,17 +136,22 @@ final class Probe implements ConnectorMemory, AutoCloseable {
     }
 
     void resumeAt(Bookmark place) {
- stop();
- bookmark = place;
- history.clear();
-}
+        stop();
+        bookmark = place;
+        history.clear();
+    }
 
-List<SourceRecord> rowChanges() {
-        return records.stream().filter(record -> record.valueSchema().field("op") != null).toList();
+    List<SourceRecord> rowChanges() {
+        return records.stream()
+                .filter(record -> record.valueSchema().field("op") != null)
+                .toList();
     }
 
     SourceTable table(String name) throws SQLException {
-        return database.tables().stream().filter(table -> table.name().table().equals(name)).findFirst().orElseThrow();
+        return database.tables().stream()
+                .filter(table -> table.name().table().equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     List<String> snapshot(String name) throws SQLException {
@@ -170,11 +178,14 @@ List<SourceRecord> rowChanges() {
     private Stream<String> describe(SourceRecord record) {
         Struct value = (Struct) record.value();
         if (value.schema().field("op") == null) {
-            return database.records().rewrittenBy(record).stream().map(table -> "rewritten " + table.table()).sorted();
+            return database.records().rewrittenBy(record).stream()
+                    .map(table -> "rewritten " + table.table())
+                    .sorted();
         }
         String op = value.getString("op");
         Struct row = value.getStruct(op.equals("d") ? "before" : "after");
-        return Stream.of(op + " " + value.getStruct("source").getString("table") + (row == null ? "" : " " + textOf(row)));
+        return Stream.of(
+                op + " " + value.getStruct("source").getString("table") + (row == null ? "" : " " + textOf(row)));
     }
 
     @Override

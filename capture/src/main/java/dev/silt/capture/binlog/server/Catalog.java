@@ -1,17 +1,18 @@
 package dev.silt.capture.binlog.server;
 
+import dev.silt.core.change.TableName;
+import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.sql.SQLException;
 import java.util.Set;
-import dev.silt.core.change.TableName;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
 /** Reads tables from information_schema, a database at a time, since MariaDB would otherwise open all the others. */
 public final class Catalog {
     private static final String TABLES =
@@ -40,22 +41,29 @@ public final class Catalog {
     }
 
     public List<String> schemas(Choice choice) throws SQLException {
-        return session.rows("SHOW DATABASES").stream().map(row -> row.get(0)).filter(choice::mayInclude).toList();
+        return session.rows("SHOW DATABASES").stream()
+                .map(row -> row.get(0))
+                .filter(choice::mayInclude)
+                .toList();
     }
 
     public Optional<TableEntry> table(TableName name) throws SQLException {
-        return read(name::equals, "TABLE_SCHEMA = ? AND TABLE_NAME = ?", name.schema(), name.table()).stream().findFirst();
+        return read(name::equals, "TABLE_SCHEMA = ? AND TABLE_NAME = ?", name.schema(), name.table()).stream()
+                .findFirst();
     }
 
     /** The server may compare names without case, so they are compared here again. */
-    private List<TableEntry> read(Predicate<TableName> wanted, String condition, Object... arguments) throws SQLException {
+    private List<TableEntry> read(Predicate<TableName> wanted, String condition, Object... arguments)
+            throws SQLException {
         // MariaDB shows defaults as SQL.
-        String fallback = session.flavor() == Flavor.MARIADB ? "NULLIF(BINARY COLUMN_DEFAULT, 'NULL')" : "COLUMN_DEFAULT";
+        String fallback =
+                session.flavor() == Flavor.MARIADB ? "NULLIF(BINARY COLUMN_DEFAULT, 'NULL')" : "COLUMN_DEFAULT";
         var tables = byTable(session.rows(TABLES.formatted(condition), arguments));
         var columns = byTable(session.rows(COLUMNS.formatted(condition, fallback), arguments));
         var indexes = byTable(session.rows(UNIQUE_INDEXES.formatted(condition), arguments));
         return tables.entrySet().stream()
-                .filter(table -> wanted.test(table.getKey()) && table.getKey().schema().equals(arguments[0]))
+                .filter(table ->
+                        wanted.test(table.getKey()) && table.getKey().schema().equals(arguments[0]))
                 .map(table -> entry(
                         table.getKey(),
                         table.getValue().get(0),
@@ -72,7 +80,8 @@ public final class Catalog {
                         Collectors.mapping(row -> row.subList(2, row.size()), Collectors.toList())));
     }
 
-    private static TableEntry entry(TableName name, List<String> table, List<List<String>> columns, List<List<String>> indexes) {
+    private static TableEntry entry(
+            TableName name, List<String> table, List<List<String>> columns, List<List<String>> indexes) {
         List<TableEntry.ColumnEntry> entries = columns.stream()
                 .map(row -> new TableEntry.ColumnEntry(
                         row.get(0),
@@ -83,15 +92,22 @@ public final class Catalog {
                         row.get(5),
                         row.get(6).contains("select")))
                 .toList();
-        long hashes = indexes.stream().filter(row -> row.get(2).equals("HASH")).map(row -> row.get(0)).distinct().count();
-        return new TableEntry(name, table.get(0), table.get(1), table.get(2), entries, keyOf(columns, indexes), (int) hashes);
+        long hashes = indexes.stream()
+                .filter(row -> row.get(2).equals("HASH"))
+                .map(row -> row.get(0))
+                .distinct()
+                .count();
+        return new TableEntry(
+                name, table.get(0), table.get(1), table.get(2), entries, keyOf(columns, indexes), (int) hashes);
     }
 
     /** The primary key, or else the unique key without nulls that the server uses in its place, or else any such. */
     private static List<String> keyOf(List<List<String>> columns, List<List<String>> indexes) {
         Map<String, List<String>> unique = indexes.stream()
                 .collect(Collectors.groupingBy(
-                        row -> row.get(0), LinkedHashMap::new, Collectors.mapping(row -> row.get(1), Collectors.toList())));
+                        row -> row.get(0),
+                        LinkedHashMap::new,
+                        Collectors.mapping(row -> row.get(1), Collectors.toList())));
         Set<String> notNull = namesOf(columns, row -> row.get(3).equals("NO"));
         Set<String> promoted = namesOf(columns, row -> row.get(7).equals("PRI"));
         return unique.entrySet().stream()

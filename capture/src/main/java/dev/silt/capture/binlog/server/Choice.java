@@ -1,13 +1,13 @@
 package dev.silt.capture.binlog.server;
 
+import dev.silt.core.change.TableName;
+import dev.silt.spec.model.NamePattern;
+import dev.silt.spec.model.TableChoice;
+import io.debezium.config.Configuration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.silt.spec.model.NamePattern;
 import java.util.Set;
-import dev.silt.spec.model.TableChoice;
-import dev.silt.core.change.TableName;
-import io.debezium.config.Configuration;
 
 /**
  * The chosen tables of a server. A pattern without a dot means the URL's database, as does no pattern at all.
@@ -22,7 +22,8 @@ public record Choice(String database, TableChoice tables) {
 
     public static Choice of(Configuration connector) {
         return new Choice(
-                connector.getString(DATABASE, ""), new TableChoice(patterns(connector, INCLUDED), patterns(connector, EXCLUDED)));
+                connector.getString(DATABASE, ""),
+                new TableChoice(patterns(connector, INCLUDED), patterns(connector, EXCLUDED)));
     }
 
     /** Debezium's own lists ignore case, and cannot hold every name. */
@@ -37,7 +38,8 @@ public record Choice(String database, TableChoice tables) {
         return mayInclude(table.schema())
                 && tables.includes(table)
                 && (tables.included().isEmpty()
-                        || tables.included().stream().anyMatch(pattern -> reaches(pattern, table.schema()) && pattern.matches(table)));
+                        || tables.included().stream()
+                                .anyMatch(pattern -> reaches(pattern, table.schema()) && pattern.matches(table)));
     }
 
     /** Whether any table of that database can be chosen. */
@@ -62,6 +64,8 @@ public record Choice(String database, TableChoice tables) {
     }
 
     private static List<NamePattern> patterns(Configuration connector, String prefix) {
-        return connector.subset(prefix, false).asMap().values().stream().map(NamePattern::new).toList();
+        return connector.subset(prefix, false).asMap().values().stream()
+                .map(NamePattern::new)
+                .toList();
     }
 }

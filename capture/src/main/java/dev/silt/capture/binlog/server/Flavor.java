@@ -1,11 +1,11 @@
 package dev.silt.capture.binlog.server;
 
-import java.util.Locale;
 import dev.silt.spec.model.Connector;
 import io.debezium.config.Configuration;
 import io.debezium.connector.binlog.jdbc.ConnectionConfiguration;
 import io.debezium.connector.mariadb.jdbc.MariaDbConnectionConfiguration;
 import io.debezium.connector.mysql.jdbc.MySqlConnectionConfiguration;
+import java.util.Locale;
 
 /** The two kinds of server that write a binary log. */
 public enum Flavor {
@@ -42,6 +42,8 @@ public enum Flavor {
     }
 
     ConnectionConfiguration connection(Configuration connector) {
-        return this == MYSQL ? new MySqlConnectionConfiguration(connector) : new MariaDbConnectionConfiguration(connector);
+        return this == MYSQL
+                ? new MySqlConnectionConfiguration(connector)
+                : new MariaDbConnectionConfiguration(connector);
     }
 }

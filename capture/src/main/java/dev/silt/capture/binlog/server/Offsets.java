@@ -2,6 +2,7 @@ package dev.silt.capture.binlog.server;
 
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /** The offsets of Silt's binlog connectors. One is always between two transactions. */
 public final class Offsets {
     static final String FILE = "file";

@@ -1,9 +1,10 @@
 package dev.silt.capture.binlog.server;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.silt.capture.database.LogMark;
 import dev.silt.capture.database.LogPoint;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
 import org.apache.kafka.connect.source.SourceRecord;
 
 /** A place in one server's log. Files are ordered by their number, which outgrows its six digits. */
@@ -11,7 +12,8 @@ public record Position(String file, long offset) implements LogMark {
 
     public static Position of(Map<String, ?> stored) {
         return new Position(
-                String.valueOf(stored.get(Offsets.FILE)), ((Number) requireNonNull(stored.get(Offsets.POSITION))).longValue());
+                String.valueOf(stored.get(Offsets.FILE)),
+                ((Number) requireNonNull(stored.get(Offsets.POSITION))).longValue());
     }
 
     public long fileNumber() {

@@ -1,20 +1,19 @@
 package dev.silt.capture.binlog.server;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.Locale;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import java.util.Objects;
-import java.util.regex.Pattern;
-import java.sql.SQLException;
 import io.debezium.config.Configuration;
 import io.debezium.connector.binlog.jdbc.ConnectionConfiguration;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.utils.Utils;
 
 /** A connection that is made as the connector makes its own, with the same settings for TLS. */
@@ -37,8 +36,8 @@ public final class Session implements AutoCloseable {
             execute("SET SESSION sql_mode = '', time_zone = '+00:00', autocommit = 1, lock_wait_timeout = 60,"
                     + " sql_select_limit = 18446744073709551615");
             List<String> about = rows("SELECT VERSION(), CONNECTION_ID()").get(0);
- versionText = about.get(0);
- id = about.get(1);
+            versionText = about.get(0);
+            id = about.get(1);
         } catch (SQLException failure) {
             close();
             throw failure;
@@ -56,12 +55,16 @@ public final class Session implements AutoCloseable {
 
     /** 80022 for 8.0.22. */
     public int version() {
-        return Pattern.compile("\\D+").splitAsStream(versionText).limit(3).mapToInt(Integer::parseInt).reduce(0, (sum, part) -> sum * 100 + part);
+        return Pattern.compile("\\D+")
+                .splitAsStream(versionText)
+                .limit(3)
+                .mapToInt(Integer::parseInt)
+                .reduce(0, (sum, part) -> sum * 100 + part);
     }
 
     public String id() {
- return id;
- }
+        return id;
+    }
 
     public Connection connection() {
         return connection;
@@ -101,12 +104,14 @@ public final class Session implements AutoCloseable {
 
     /** Of a query with two columns, such as SHOW VARIABLES. */
     public Map<String, String> pairs(String sql) throws SQLException {
-        return rows(sql).stream().collect(Collectors.toMap(row -> row.get(0).toLowerCase(Locale.ROOT), row -> row.get(1)));
+        return rows(sql).stream()
+                .collect(Collectors.toMap(row -> row.get(0).toLowerCase(Locale.ROOT), row -> row.get(1)));
     }
 
     /** The log's last file and its length, and then the databases that the log is limited to and those that it omits. */
     public List<String> logStatus() throws SQLException {
-        List<List<String>> rows = rows(flavor == Flavor.MYSQL && version() >= 8_02_00 ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS");
+        List<List<String>> rows =
+                rows(flavor == Flavor.MYSQL && version() >= 8_02_00 ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS");
         if (rows.isEmpty()) {
             throw new SQLException("The server's binary log is off");
         }

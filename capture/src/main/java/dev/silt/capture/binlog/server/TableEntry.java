@@ -1,14 +1,14 @@
 package dev.silt.capture.binlog.server;
 
-import java.util.List;
-import java.util.regex.Pattern;
-import dev.silt.core.change.TableName;
 import dev.silt.capture.binlog.sql.Tokens;
-import io.debezium.relational.Column;
+import dev.silt.core.change.TableName;
 import io.debezium.relational.Attribute;
+import io.debezium.relational.Column;
 import io.debezium.relational.Table;
 import io.debezium.relational.TableEditor;
 import io.debezium.relational.TableId;
+import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * What the catalog says of one table.
@@ -16,7 +16,13 @@ import io.debezium.relational.TableId;
  * @param hashIndexes MariaDB keeps a hidden column for each unique index that is a hash, and logs it after the others
  */
 public record TableEntry(
-        TableName name, String type, String engine, String collation, List<ColumnEntry> columns, List<String> key, int hashIndexes) {
+        TableName name,
+        String type,
+        String engine,
+        String collation,
+        List<ColumnEntry> columns,
+        List<String> key,
+        int hashIndexes) {
     private static final String HIDDEN = "hidden";
 
     /**
@@ -26,7 +32,13 @@ public record TableEntry(
      * @param expression what generates it, or nothing
      */
     public record ColumnEntry(
-            String name, String type, String charset, boolean nullable, boolean hasDefault, String expression, boolean readable) {
+            String name,
+            String type,
+            String charset,
+            boolean nullable,
+            boolean hasDefault,
+            String expression,
+            boolean readable) {
         private static final Pattern SIZE = Pattern.compile("^\\w+\\((\\d+)(?:,(\\d+))?\\)");
 
         /** As Debezium's DDL parser would give it. */
@@ -41,7 +53,8 @@ public record TableEntry(
                     .optional(nullable);
             var size = SIZE.matcher(type);
             if (size.find()) {
-                column.length(Integer.parseInt(size.group(1))).scale(size.group(2) == null ? null : Integer.valueOf(size.group(2)));
+                column.length(Integer.parseInt(size.group(1)))
+                        .scale(size.group(2) == null ? null : Integer.valueOf(size.group(2)));
             }
             return column.create();
         }
@@ -65,7 +78,9 @@ public record TableEntry(
     }
 
     public Table definition() {
-        TableEditor table = Table.editor().tableId(idOf(name)).setDefaultCharsetName(collation.split("_", -1)[0]);
+        TableEditor table = Table.editor()
+                .tableId(idOf(name))
+                .setDefaultCharsetName(collation.split("_", -1)[0]);
         columns.forEach(column -> table.addColumn(column.definition()));
         table.addAttribute(Attribute.editor().name(HIDDEN).value(hashIndexes).create());
         return table.setPrimaryKeyNames(key).create();

@@ -1,12 +1,13 @@
 package dev.silt.capture.binlog.sql;
 
+import dev.silt.core.change.TableName;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Set;
-import dev.silt.core.change.TableName;
+import org.jspecify.annotations.Nullable;
+
 /** Which tables a statement of the log touches, and how. It reads names only, so any syntax of columns will do. */
 public final class LoggedStatement {
     private final String sql;
@@ -177,7 +178,8 @@ public final class LoggedStatement {
             if (tokens.isAt("PARTITION")) {
                 return true;
             }
-            if (tokens.take("COLUMN") || !tokens.isAt("INDEX", "KEY", "PRIMARY", "FOREIGN", "CONSTRAINT", "CHECK", "DEFAULT")) {
+            if (tokens.take("COLUMN")
+                    || !tokens.isAt("INDEX", "KEY", "PRIMARY", "FOREIGN", "CONSTRAINT", "CHECK", "DEFAULT")) {
                 vacatedColumns.add(name().toLowerCase(Locale.ROOT));
             }
         } else if (tokens.take("TRUNCATE", "IMPORT", "DISCARD")) {

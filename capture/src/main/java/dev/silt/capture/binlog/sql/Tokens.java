@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+
 /** Splits SQL into words, quoted names, strings and signs. Comments are skipped, except those that the server runs. */
 public final class Tokens {
     private static final Pattern RUN_COMMENT = Pattern.compile("/\\*M?!\\d*");

@@ -1,22 +1,21 @@
 package dev.silt.capture.binlog.stream;
 
-import java.util.Arrays;
-import java.util.HashSet;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import dev.silt.core.change.TableName;
 import com.github.shyiko.mysql.binlog.event.Event;
 import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
 import com.github.shyiko.mysql.binlog.event.EventType;
 import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.ChecksumType;
-import com.github.shyiko.mysql.binlog.event.deserialization.EventDataDeserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventHeaderV4Deserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
+import dev.silt.core.change.TableName;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Decodes only the rows of chosen tables. The others would cost time, and an odd column in any would end the stream. */
 final class ChosenRows extends EventDeserializer {
@@ -45,7 +44,8 @@ final class ChosenRows extends EventDeserializer {
         if (header.getEventType() == EventType.TABLE_MAP) {
             return map(header, event);
         }
-        return EventType.isRowMutation(header.getEventType()) && !wanted.contains(bodyOf(event).readLong(TABLE_ID_BYTES))
+        return EventType.isRowMutation(header.getEventType())
+                        && !wanted.contains(bodyOf(event).readLong(TABLE_ID_BYTES))
                 ? new Event(header, null)
                 : debezium.nextEvent(new ByteArrayInputStream(event));
     }

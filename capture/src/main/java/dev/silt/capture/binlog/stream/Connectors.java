@@ -1,6 +1,5 @@
 package dev.silt.capture.binlog.stream;
 
-import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import io.debezium.connector.binlog.BinlogConnectorConfig;
 import io.debezium.connector.binlog.BinlogOffsetContext;
 import io.debezium.connector.binlog.BinlogPartition;
@@ -12,7 +11,8 @@ import io.debezium.relational.ddl.DdlParser;
 import org.apache.kafka.connect.source.SourceConnector;
 
 /** Makes the parts of one of Debezium's two binlog connectors. */
-interface Connectors<P extends BinlogPartition, O extends BinlogOffsetContext<?>, S extends HistorizedRelationalDatabaseSchema> {
+interface Connectors<
+        P extends BinlogPartition, O extends BinlogOffsetContext<?>, S extends HistorizedRelationalDatabaseSchema> {
 
     Class<? extends SourceConnector> connectorClass();
 

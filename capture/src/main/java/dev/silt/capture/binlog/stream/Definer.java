@@ -1,28 +1,29 @@
 package dev.silt.capture.binlog.stream;
 
-import dev.silt.capture.binlog.server.Choice;
-import java.util.stream.Collectors;
-import dev.silt.capture.binlog.server.Flavor;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.silt.capture.binlog.sql.LoggedStatement;
-import java.util.Map;
-import java.util.Optional;
-import dev.silt.capture.binlog.server.Position;
-import java.util.function.Predicate;
-import java.sql.SQLException;
-import java.util.Set;
-import java.util.stream.Stream;
-import dev.silt.capture.binlog.server.TableEntry;
-import dev.silt.core.change.TableName;
 import static java.util.Objects.requireNonNull;
+
 import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import dev.silt.capture.binlog.server.Catalog;
+import dev.silt.capture.binlog.server.Choice;
+import dev.silt.capture.binlog.server.Flavor;
+import dev.silt.capture.binlog.server.Position;
 import dev.silt.capture.binlog.server.Session;
+import dev.silt.capture.binlog.server.TableEntry;
+import dev.silt.capture.binlog.sql.LoggedStatement;
+import dev.silt.core.change.TableName;
 import io.debezium.config.Configuration;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Keeps the definitions right as the stream moves; row events have no names, character sets or labels. The catalog is
@@ -76,7 +77,8 @@ final class Definer {
     /** Returns the tables whose rows the statement changes, or which may have been read wrongly before it. */
     Set<TableName> follow(LoggedStatement statement, Position after) throws SQLException, IOException {
         misfits.clear();
-        Set<TableName> touched = Stream.concat(statement.defined().stream(), known.names().stream().filter(statement::mayDefine))
+        Set<TableName> touched = Stream.concat(
+                        statement.defined().stream(), known.names().stream().filter(statement::mayDefine))
                 .filter(name -> choice.includes(name) && !(statement.createsIfAbsent() && known.get(name) != null))
                 .collect(Collectors.toSet());
         if (touched.isEmpty()) {
@@ -93,7 +95,8 @@ final class Definer {
             for (TableName name : touched) {
                 Definition old = known.get(name);
                 boolean guesses = changing.test(name) || (old != null && old.isGuessed() && !statement.replaces(name));
-                Optional<Definition> guess = guesses ? this.guesses.after(statement, name, before, session) : Optional.empty();
+                Optional<Definition> guess =
+                        guesses ? this.guesses.after(statement, name, before, session) : Optional.empty();
                 Definition next = (changing.test(name) ? guess : requireNonNull(live.get(name))).orElse(null);
                 if (old == null
                         || next == null

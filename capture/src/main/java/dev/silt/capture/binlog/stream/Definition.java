@@ -1,13 +1,13 @@
 package dev.silt.capture.binlog.stream;
 
-import io.debezium.relational.TableEditor;
-import java.util.List;
+import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import dev.silt.capture.binlog.server.TableEntry;
 import dev.silt.capture.binlog.value.ValueType;
-import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import io.debezium.relational.Attribute;
 import io.debezium.relational.Column;
 import io.debezium.relational.Table;
+import io.debezium.relational.TableEditor;
+import java.util.List;
 
 /** A table as it is at one place in the log. */
 record Definition(Table table, List<ValueType> types) {
@@ -19,9 +19,12 @@ record Definition(Table table, List<ValueType> types) {
 
     /** Marked, since the parser may be wrong. It takes a unique column for a key, and lets a key's column be null. */
     static Definition guessed(Table parsed, List<String> keyBefore) {
-        TableEditor table = parsed.edit().addAttribute(Attribute.editor().name(GUESSED).value(true).create());
+        TableEditor table = parsed.edit()
+                .addAttribute(Attribute.editor().name(GUESSED).value(true).create());
         if (parsed.primaryKeyColumnNames().equals(keyBefore)) {
-            parsed.primaryKeyColumns().forEach(column -> table.addColumn(column.edit().optional(false).create()));
+            parsed.primaryKeyColumns()
+                    .forEach(column ->
+                            table.addColumn(column.edit().optional(false).create()));
         } else if (parsed.primaryKeyColumns().stream().anyMatch(Column::isOptional)) {
             table.setPrimaryKeyNames(List.of());
         }
@@ -63,7 +66,8 @@ record Definition(Table table, List<ValueType> types) {
         return table.columns().stream().allMatch(column -> {
             Column before = old.table.columnWithName(column.name());
             return before == null
-                    || (ValueType.of(column).keepsValuesOf(ValueType.of(before)) && (column.isOptional() || !before.isOptional()));
+                    || (ValueType.of(column).keepsValuesOf(ValueType.of(before))
+                            && (column.isOptional() || !before.isOptional()));
         });
     }
 }

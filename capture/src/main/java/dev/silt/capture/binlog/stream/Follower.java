@@ -1,26 +1,7 @@
 package dev.silt.capture.binlog.stream;
 
-import java.util.Arrays;
-import java.util.BitSet;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.IOException;
-import dev.silt.capture.binlog.sql.LoggedStatement;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.silt.capture.binlog.server.Position;
-import java.util.function.Predicate;
-import java.sql.SQLException;
-import java.util.Set;
-import dev.silt.capture.binlog.server.TableEntry;
-import dev.silt.core.change.TableName;
-import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNull;
+
 import com.github.shyiko.mysql.binlog.event.DeleteRowsEventData;
 import com.github.shyiko.mysql.binlog.event.Event;
 import com.github.shyiko.mysql.binlog.event.EventData;
@@ -33,7 +14,27 @@ import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.UpdateRowsEventData;
 import com.github.shyiko.mysql.binlog.event.WriteRowsEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
+import dev.silt.capture.binlog.server.Position;
+import dev.silt.capture.binlog.server.TableEntry;
+import dev.silt.capture.binlog.sql.LoggedStatement;
+import dev.silt.core.change.TableName;
+import java.io.IOException;
 import java.io.Serializable;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Sees each event of the log before Debezium does. It tracks transactions and definitions, and passes on the rows that
@@ -83,7 +84,9 @@ final class Follower {
         EventData data = EventDeserializer.EventDataWrapper.internal(event.getData());
         EventType type = header.getEventType();
         switch (type) {
-            case ROTATE -> place.rotate(((RotateEventData) data).getBinlogFilename(), ((RotateEventData) data).getBinlogPosition());
+            case ROTATE ->
+                place.rotate(
+                        ((RotateEventData) data).getBinlogFilename(), ((RotateEventData) data).getBinlogPosition());
             case GTID, GTID_TAGGED, ANONYMOUS_GTID, MARIADB_GTID -> begin(header, data);
             default -> {
                 if (!unpacking && !(type == EventType.HEARTBEAT && place.isInTransaction())) {
@@ -102,11 +105,13 @@ final class Follower {
         }
     }
 
-    private void begin(EventHeaderV4 header, @Nullable EventData data) throws SQLException, IOException, InterruptedException {
+    private void begin(EventHeaderV4 header, @Nullable EventData data)
+            throws SQLException, IOException, InterruptedException {
         place.begin(header, header.getEventType() != EventType.ANONYMOUS_GTID);
         survey();
         place.pass(header);
-        awaitsCommit = data instanceof MariadbGtidEventData gtid && (gtid.getFlags() & MariadbGtidEventData.FL_STANDALONE) == 0;
+        awaitsCommit = data instanceof MariadbGtidEventData gtid
+                && (gtid.getFlags() & MariadbGtidEventData.FL_STANDALONE) == 0;
     }
 
     /** Only now is the place known, if the stream was resumed by GTIDs. */
@@ -147,7 +152,8 @@ final class Follower {
         }
     }
 
-    private void takeMap(TableMapEventData map, Runnable debezium) throws SQLException, IOException, InterruptedException {
+    private void takeMap(TableMapEventData map, Runnable debezium)
+            throws SQLException, IOException, InterruptedException {
         TableName name = new TableName(map.getDatabase(), map.getTable());
         readable.remove(map.getTableId());
         if (!chosen.test(name)) {
@@ -173,8 +179,11 @@ final class Follower {
         } else if (data instanceof UpdateRowsEventData updates) {
             BitSet inBoth = (BitSet) updates.getIncludedColumns().clone();
             inBoth.and(updates.getIncludedColumnsBeforeUpdate());
-            whole = trim(updates.getTableId(), inBoth, cut -> updates.getRows()
-                    .replaceAll(row -> Map.entry(cut.apply(row.getKey()), cut.apply(row.getValue()))));
+            whole = trim(
+                    updates.getTableId(),
+                    inBoth,
+                    cut -> updates.getRows()
+                            .replaceAll(row -> Map.entry(cut.apply(row.getKey()), cut.apply(row.getValue()))));
         }
         if (whole) {
             debezium.run();
@@ -182,7 +191,8 @@ final class Follower {
     }
 
     /** Tells whether the rows are wanted and have every column, and cuts the server's hidden columns off. */
-    private boolean trim(long tableId, BitSet included, Consumer<UnaryOperator<Serializable[]>> rows) throws InterruptedException {
+    private boolean trim(long tableId, BitSet included, Consumer<UnaryOperator<Serializable[]>> rows)
+            throws InterruptedException {
         TableName name = readable.get(tableId);
         if (name == null) {
             return false;
@@ -254,7 +264,9 @@ final class Follower {
 
     /** Once a transaction is enough. */
     private void send(Collection<TableName> tables) throws InterruptedException {
-        Set<TableName> fresh = tables.stream().filter(table -> !place.isInTransaction() || rewritten.add(table)).collect(Collectors.toSet());
+        Set<TableName> fresh = tables.stream()
+                .filter(table -> !place.isInTransaction() || rewritten.add(table))
+                .collect(Collectors.toSet());
         if (!fresh.isEmpty()) {
             outlet.send(new Rewrites(fresh, null));
         }

@@ -1,23 +1,23 @@
 package dev.silt.capture.binlog.stream;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Instant;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.silt.capture.binlog.value.RowLayout;
-import java.util.Set;
 import dev.silt.capture.binlog.server.TableEntry;
-import dev.silt.core.change.TableName;
+import dev.silt.capture.binlog.value.RowLayout;
 import dev.silt.capture.binlog.value.ValueType;
+import dev.silt.core.change.TableName;
 import io.debezium.relational.Table;
 import io.debezium.relational.TableId;
 import io.debezium.relational.TableSchema;
 import io.debezium.relational.Tables;
 import io.debezium.relational.history.SchemaHistory;
 import io.debezium.relational.history.TableChanges;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.connect.data.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** The definitions at the stream's place. The schema history holds each whole, so no DDL is parsed at a restart. */
 final class KnownTables {

@@ -1,25 +1,16 @@
 package dev.silt.capture.binlog.stream;
 
-import java.util.logging.Logger;
-import java.util.logging.Level;
-import java.util.function.BooleanSupplier;
-import dev.silt.capture.binlog.server.Choice;
-import dev.silt.capture.binlog.server.Flavor;
-import java.util.HashMap;
-import java.io.IOException;
-import java.time.Instant;
-import dev.silt.capture.binlog.sql.LoggedStatement;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-import dev.silt.capture.binlog.server.TableEntry;
-import dev.silt.core.change.TableName;
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import com.github.shyiko.mysql.binlog.event.Event;
 import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
 import com.github.shyiko.mysql.binlog.event.QueryEventData;
+import dev.silt.capture.binlog.server.Choice;
+import dev.silt.capture.binlog.server.Flavor;
 import dev.silt.capture.binlog.server.Offsets;
 import dev.silt.capture.binlog.server.Session;
+import dev.silt.capture.binlog.server.TableEntry;
+import dev.silt.capture.binlog.sql.LoggedStatement;
+import dev.silt.core.change.TableName;
 import io.debezium.config.Configuration;
 import io.debezium.connector.base.ChangeEventQueue;
 import io.debezium.connector.binlog.BinlogChangeRecordEmitter;
@@ -38,10 +29,22 @@ import io.debezium.relational.HistorizedRelationalDatabaseSchema;
 import io.debezium.relational.TableId;
 import io.debezium.spi.topic.TopicNamingStrategy;
 import io.debezium.util.Clock;
+import java.io.IOException;
 import java.net.Socket;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** One run of the stream: it joins Debezium's parts to the {@link Follower}, and ends at the first failure. */
-final class LogRun<P extends BinlogPartition, O extends BinlogOffsetContext<?>, S extends HistorizedRelationalDatabaseSchema>
+final class LogRun<
+                P extends BinlogPartition,
+                O extends BinlogOffsetContext<?>,
+                S extends HistorizedRelationalDatabaseSchema>
         implements Follower.Outlet, AutoCloseable {
     /** An idle server sends heartbeats, so a silent one is gone. */
     private static final int SILENCE_MILLIS = 120_000;
@@ -74,7 +77,12 @@ final class LogRun<P extends BinlogPartition, O extends BinlogOffsetContext<?>, 
     private volatile @Nullable Follower follower;
     private volatile BooleanSupplier running = () -> false;
 
-    LogRun(Flavor flavor, Connectors<P, O, S> parts, Map<String, Object> start, ChangeEventQueue<DataChangeEvent> queue, ErrorHandler errors)
+    LogRun(
+            Flavor flavor,
+            Connectors<P, O, S> parts,
+            Map<String, Object> start,
+            ChangeEventQueue<DataChangeEvent> queue,
+            ErrorHandler errors)
             throws SQLException {
         this.flavor = flavor;
         this.parts = parts;
@@ -124,7 +132,8 @@ final class LogRun<P extends BinlogPartition, O extends BinlogOffsetContext<?>, 
         running = isRunning;
         Configuration connector = config.getConfig();
         known.recover(schema.getSchemaHistory(), partition.getSourcePartition(), place.offset());
-        Definer definer = new Definer(flavor, connector, known, new Lookahead(secondClient, this::read), new Guesses(parts::parser));
+        Definer definer = new Definer(
+                flavor, connector, known, new Lookahead(secondClient, this::read), new Guesses(parts::parser));
         follower = new Follower(place, this::isChosen, known, definer, this);
         client.registerLifecycleListener(new BinaryLogClient.AbstractLifecycleListener() {
             @Override
@@ -175,7 +184,8 @@ final class LogRun<P extends BinlogPartition, O extends BinlogOffsetContext<?>, 
 
     @Override
     public void send(Rewrites rewrites) throws InterruptedException {
-        queue.enqueue(new DataChangeEvent(rewrites.asRecord(partition.getSourcePartition(), place.offset(), config.getLogicalName())));
+        queue.enqueue(new DataChangeEvent(
+                rewrites.asRecord(partition.getSourcePartition(), place.offset(), config.getLogicalName())));
     }
 
     @Override
@@ -186,7 +196,8 @@ final class LogRun<P extends BinlogPartition, O extends BinlogOffsetContext<?>, 
         dispatcher.dispatchDataChangeEvent(
                 partition,
                 id,
-                new BinlogChangeRecordEmitter<>(partition, offsets, Clock.system(), Envelope.Operation.TRUNCATE, null, null, config));
+                new BinlogChangeRecordEmitter<>(
+                        partition, offsets, Clock.system(), Envelope.Operation.TRUNCATE, null, null, config));
     }
 
     @Override
@@ -196,7 +207,8 @@ final class LogRun<P extends BinlogPartition, O extends BinlogOffsetContext<?>, 
 
     @Override
     public void close() throws SQLException, IOException {
-        try (schema; connection) {
+        try (schema;
+                connection) {
             secondClient.disconnect();
         }
     }
@@ -209,7 +221,8 @@ final class LogRun<P extends BinlogPartition, O extends BinlogOffsetContext<?>, 
     }
 
     private BinaryLogClient newClient() {
-        BinaryLogClient made = new BinaryLogClient(config.getHostName(), config.getPort(), config.getUserName(), config.getPassword());
+        BinaryLogClient made =
+                new BinaryLogClient(config.getHostName(), config.getPort(), config.getUserName(), config.getPassword());
         made.setConnectTimeout(config.getConnectionTimeout().toMillis());
         made.setSocketFactory(() -> {
             Socket socket = new Socket();

@@ -1,47 +1,40 @@
 package dev.silt.capture.binlog.stream;
 
-import java.util.Deque;
-import dev.silt.capture.binlog.server.Flavor;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.sql.SQLException;
 import static java.util.Objects.requireNonNull;
-import com.github.shyiko.mysql.binlog.BinaryLogClient;
-import dev.silt.capture.binlog.server.Session;
+
+import dev.silt.capture.binlog.server.Flavor;
+import io.debezium.DebeziumException;
 import io.debezium.config.CommonConnectorConfig;
 import io.debezium.config.Configuration;
-import io.debezium.DebeziumException;
-import org.apache.kafka.common.utils.Utils;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import io.debezium.connector.base.ChangeEventQueue;
 import io.debezium.connector.base.QueueProviderService;
 import io.debezium.connector.binlog.BinlogConnectorConfig;
-import io.debezium.connector.binlog.BinlogEventMetadataProvider;
 import io.debezium.connector.binlog.BinlogOffsetContext;
 import io.debezium.connector.binlog.BinlogPartition;
 import io.debezium.connector.binlog.BinlogSourceTask;
-import io.debezium.connector.binlog.jdbc.BinlogConnectorConnection;
 import io.debezium.connector.common.CdcSourceTaskContext;
-import io.debezium.connector.common.DebeziumHeaderProducer;
-import io.debezium.heartbeat.HeartbeatFactory;
 import io.debezium.pipeline.ChangeEventSourceCoordinator;
 import io.debezium.pipeline.DataChangeEvent;
 import io.debezium.pipeline.ErrorHandler;
-import io.debezium.pipeline.EventDispatcher;
-import io.debezium.pipeline.spi.Offsets;
 import io.debezium.relational.HistorizedRelationalDatabaseSchema;
-import io.debezium.relational.TableId;
-import io.debezium.relational.ddl.DdlParser;
-import io.debezium.spi.topic.TopicNamingStrategy;
+import java.sql.SQLException;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs Debezium's streaming source for one kind of server, with a {@link Follower} before it. Debezium's own tasks
  * offer no way to do so, and begin by reading the schemas of all databases under a global lock.
  */
-abstract class LogTask<P extends BinlogPartition, O extends BinlogOffsetContext<?>, S extends HistorizedRelationalDatabaseSchema>
+abstract class LogTask<
+                P extends BinlogPartition,
+                O extends BinlogOffsetContext<?>,
+                S extends HistorizedRelationalDatabaseSchema>
         extends BinlogSourceTask<P, O> {
     private final Deque<AutoCloseable> opened = new ConcurrentLinkedDeque<>();
     private final Flavor flavor;
@@ -67,14 +60,17 @@ abstract class LogTask<P extends BinlogPartition, O extends BinlogOffsetContext<
         registerServiceProviders(config.getServiceRegistry());
         config.getBeanRegistry().add("ConnectorConfig", config);
         P partition = parts.partition();
-        Map<String, Object> start = requireNonNull(context.offsetStorageReader().offset(partition.getSourcePartition()));
+        Map<String, Object> start =
+                requireNonNull(context.offsetStorageReader().offset(partition.getSourcePartition()));
         ChangeEventQueue<DataChangeEvent> records = new ChangeEventQueue.Builder<DataChangeEvent>()
                 .pollInterval(config.getPollInterval())
                 .pollDispatchInterval(config.getPollDispatchInterval())
                 .maxBatchSize(config.getMaxBatchSize())
                 .maxQueueSize(config.getMaxQueueSize())
                 .maxQueueSizeInBytes(config.getMaxQueueSizeInBytes())
-                .queueProvider(config.getServiceRegistry().tryGetService(QueueProviderService.class).getQueueProvider())
+                .queueProvider(config.getServiceRegistry()
+                        .tryGetService(QueueProviderService.class)
+                        .getQueueProvider())
                 .loggingContextSupplier(() -> parts.context().configureLoggingContext("task"))
                 .build();
         queue = records;

@@ -1,12 +1,7 @@
 package dev.silt.capture.binlog.stream;
 
-import dev.silt.capture.binlog.server.Flavor;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import com.github.shyiko.mysql.binlog.event.Event;
-import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
+import dev.silt.capture.binlog.server.Flavor;
 import io.debezium.config.Configuration;
 import io.debezium.config.Field;
 import io.debezium.connector.binlog.BinlogEventMetadataProvider;
@@ -17,12 +12,12 @@ import io.debezium.connector.mariadb.MariaDbDatabaseSchema;
 import io.debezium.connector.mariadb.MariaDbOffsetContext;
 import io.debezium.connector.mariadb.MariaDbPartition;
 import io.debezium.connector.mariadb.MariaDbStreamingChangeEventSource;
-import io.debezium.connector.mariadb.metrics.MariaDbStreamingChangeEventSourceMetrics;
 import io.debezium.connector.mariadb.MariaDbTaskContext;
 import io.debezium.connector.mariadb.SourceInfo;
 import io.debezium.connector.mariadb.antlr.MariaDbAntlrDdlParser;
 import io.debezium.connector.mariadb.jdbc.MariaDbConnection;
 import io.debezium.connector.mariadb.jdbc.MariaDbConnectionConfiguration;
+import io.debezium.connector.mariadb.metrics.MariaDbStreamingChangeEventSourceMetrics;
 import io.debezium.pipeline.source.snapshot.incremental.SignalBasedIncrementalSnapshotContext;
 import io.debezium.pipeline.source.spi.ChangeEventSource.ChangeEventSourceContext;
 import io.debezium.pipeline.spi.Offsets;
@@ -32,7 +27,11 @@ import io.debezium.relational.TableId;
 import io.debezium.relational.TableSchema;
 import io.debezium.relational.ddl.DdlParser;
 import io.debezium.util.Clock;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.kafka.connect.connector.Task;
+import org.jspecify.annotations.Nullable;
 
 /** Debezium's MariaDB connector, as a {@link LogTask} runs it. */
 public final class MariaDbLog extends MariaDbConnector {
@@ -80,12 +79,22 @@ public final class MariaDbLog extends MariaDbConnector {
 
         @Override
         public DdlParser parser() {
-            return new MariaDbAntlrDdlParser(true, false, false, table -> true, config.getServiceRegistry().getService(BinlogCharsetRegistry.class));
+            return new MariaDbAntlrDdlParser(
+                    true,
+                    false,
+                    false,
+                    table -> true,
+                    config.getServiceRegistry().getService(BinlogCharsetRegistry.class));
         }
 
         @Override
         public MariaDbOffsetContext offsets(Place place) {
-            return new MariaDbOffsetContext(null, false, new TransactionContext(), new SignalBasedIncrementalSnapshotContext<>(), new SourceInfo(config)) {
+            return new MariaDbOffsetContext(
+                    null,
+                    false,
+                    new TransactionContext(),
+                    new SignalBasedIncrementalSnapshotContext<>(),
+                    new SourceInfo(config)) {
                 @Override
                 public Map<String, ?> getOffset() {
                     return place.offset();
@@ -95,7 +104,8 @@ public final class MariaDbLog extends MariaDbConnector {
 
         @Override
         public MariaDbDatabaseSchema schema(KnownTables known) {
-            return new MariaDbDatabaseSchema(config, null, LogRun.topicsOf(config), config.schemaNameAdjuster(), false, null, context) {
+            return new MariaDbDatabaseSchema(
+                    config, null, LogRun.topicsOf(config), config.schemaNameAdjuster(), false, null, context) {
                 @Override
                 public @Nullable Table tableFor(TableId id) {
                     return known.tableFor(id);
@@ -115,9 +125,21 @@ public final class MariaDbLog extends MariaDbConnector {
         }
 
         @Override
-        public MariaDbStreamingChangeEventSource source(LogRun<MariaDbPartition, MariaDbOffsetContext, MariaDbDatabaseSchema> run) {
-            var metrics = new MariaDbStreamingChangeEventSourceMetrics(context, run.queue, new BinlogEventMetadataProvider(), List::of, run.client);
-            return new MariaDbStreamingChangeEventSource(config, run.connection, run.dispatcher, run.errors, Clock.system(), context, run.schema, metrics, null, run.client) {
+        public MariaDbStreamingChangeEventSource source(
+                LogRun<MariaDbPartition, MariaDbOffsetContext, MariaDbDatabaseSchema> run) {
+            var metrics = new MariaDbStreamingChangeEventSourceMetrics(
+                    context, run.queue, new BinlogEventMetadataProvider(), List::of, run.client);
+            return new MariaDbStreamingChangeEventSource(
+                    config,
+                    run.connection,
+                    run.dispatcher,
+                    run.errors,
+                    Clock.system(),
+                    context,
+                    run.schema,
+                    metrics,
+                    null,
+                    run.client) {
                 {
                     configureBinaryLogClient(run.secondClient, config, new HashMap<>(), run.connection);
                     run.client.setEventDeserializer(new ChosenRows(createEventDeserializer(), run::isChosen));
@@ -129,7 +151,11 @@ public final class MariaDbLog extends MariaDbConnector {
                 }
 
                 @Override
-                protected void handleEvent(MariaDbPartition partition, MariaDbOffsetContext offsets, ChangeEventSourceContext running, Event event) {
+                protected void handleEvent(
+                        MariaDbPartition partition,
+                        MariaDbOffsetContext offsets,
+                        ChangeEventSourceContext running,
+                        Event event) {
                     run.take(event, () -> super.handleEvent(partition, offsets, running, event));
                 }
             };

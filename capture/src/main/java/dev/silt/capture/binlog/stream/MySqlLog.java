@@ -1,12 +1,7 @@
 package dev.silt.capture.binlog.stream;
 
-import dev.silt.capture.binlog.server.Flavor;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import com.github.shyiko.mysql.binlog.event.Event;
-import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
+import dev.silt.capture.binlog.server.Flavor;
 import io.debezium.config.Configuration;
 import io.debezium.config.Field;
 import io.debezium.connector.binlog.BinlogEventMetadataProvider;
@@ -32,7 +27,11 @@ import io.debezium.relational.TableId;
 import io.debezium.relational.TableSchema;
 import io.debezium.relational.ddl.DdlParser;
 import io.debezium.util.Clock;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.kafka.connect.connector.Task;
+import org.jspecify.annotations.Nullable;
 
 /** Debezium's MySQL connector, as a {@link LogTask} runs it. */
 public final class MySqlLog extends MySqlConnector {
@@ -80,12 +79,22 @@ public final class MySqlLog extends MySqlConnector {
 
         @Override
         public DdlParser parser() {
-            return new MySqlAntlrDdlParser(true, false, false, table -> true, config.getServiceRegistry().getService(BinlogCharsetRegistry.class));
+            return new MySqlAntlrDdlParser(
+                    true,
+                    false,
+                    false,
+                    table -> true,
+                    config.getServiceRegistry().getService(BinlogCharsetRegistry.class));
         }
 
         @Override
         public MySqlOffsetContext offsets(Place place) {
-            return new MySqlOffsetContext(null, false, new TransactionContext(), new SignalBasedIncrementalSnapshotContext<>(), new SourceInfo(config)) {
+            return new MySqlOffsetContext(
+                    null,
+                    false,
+                    new TransactionContext(),
+                    new SignalBasedIncrementalSnapshotContext<>(),
+                    new SourceInfo(config)) {
                 @Override
                 public Map<String, ?> getOffset() {
                     return place.offset();
@@ -95,7 +104,8 @@ public final class MySqlLog extends MySqlConnector {
 
         @Override
         public MySqlDatabaseSchema schema(KnownTables known) {
-            return new MySqlDatabaseSchema(config, null, LogRun.topicsOf(config), config.schemaNameAdjuster(), false, null, context) {
+            return new MySqlDatabaseSchema(
+                    config, null, LogRun.topicsOf(config), config.schemaNameAdjuster(), false, null, context) {
                 @Override
                 public @Nullable Table tableFor(TableId id) {
                     return known.tableFor(id);
@@ -115,9 +125,21 @@ public final class MySqlLog extends MySqlConnector {
         }
 
         @Override
-        public MySqlStreamingChangeEventSource source(LogRun<MySqlPartition, MySqlOffsetContext, MySqlDatabaseSchema> run) {
-            var metrics = new MySqlStreamingChangeEventSourceMetrics(context, run.queue, new BinlogEventMetadataProvider(), List::of, run.client);
-            return new MySqlStreamingChangeEventSource(config, run.connection, run.dispatcher, run.errors, Clock.system(), context, run.schema, metrics, null, run.client) {
+        public MySqlStreamingChangeEventSource source(
+                LogRun<MySqlPartition, MySqlOffsetContext, MySqlDatabaseSchema> run) {
+            var metrics = new MySqlStreamingChangeEventSourceMetrics(
+                    context, run.queue, new BinlogEventMetadataProvider(), List::of, run.client);
+            return new MySqlStreamingChangeEventSource(
+                    config,
+                    run.connection,
+                    run.dispatcher,
+                    run.errors,
+                    Clock.system(),
+                    context,
+                    run.schema,
+                    metrics,
+                    null,
+                    run.client) {
                 {
                     configureBinaryLogClient(run.secondClient, config, new HashMap<>(), run.connection);
                     run.client.setEventDeserializer(new ChosenRows(createEventDeserializer(), run::isChosen));
@@ -129,7 +151,11 @@ public final class MySqlLog extends MySqlConnector {
                 }
 
                 @Override
-                protected void handleEvent(MySqlPartition partition, MySqlOffsetContext offsets, ChangeEventSourceContext running, Event event) {
+                protected void handleEvent(
+                        MySqlPartition partition,
+                        MySqlOffsetContext offsets,
+                        ChangeEventSourceContext running,
+                        Event event) {
                     run.take(event, () -> super.handleEvent(partition, offsets, running, event));
                 }
             };

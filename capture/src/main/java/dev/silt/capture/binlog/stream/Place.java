@@ -1,10 +1,10 @@
 package dev.silt.capture.binlog.stream;
 
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.silt.capture.binlog.server.Position;
 import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
 import dev.silt.capture.binlog.server.Offsets;
+import dev.silt.capture.binlog.server.Position;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where the stream stands. Every record of a transaction has the offset before that transaction, so the offset both

@@ -1,7 +1,5 @@
 package dev.silt.capture.binlog.stream;
 
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 import io.debezium.connector.binlog.BinlogOffsetContext;
 import io.debezium.connector.binlog.BinlogPartition;
 import io.debezium.connector.common.CdcSourceTaskContext;
@@ -15,13 +13,16 @@ import io.debezium.pipeline.source.spi.SnapshotProgressListener;
 import io.debezium.pipeline.source.spi.StreamingChangeEventSource;
 import io.debezium.pipeline.spi.Offsets;
 import io.debezium.util.LoggingContext;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** Debezium's coordinator without its snapshot phase, signals and notifications. */
-final class StreamOnly<P extends BinlogPartition, O extends BinlogOffsetContext<?>> extends ChangeEventSourceCoordinator<P, O> {
+final class StreamOnly<P extends BinlogPartition, O extends BinlogOffsetContext<?>>
+        extends ChangeEventSourceCoordinator<P, O> {
     private final LogRun<P, O, ?> run;
 
-    private record Sources<P extends BinlogPartition, O extends BinlogOffsetContext<?>>(StreamingChangeEventSource<P, O> stream)
-            implements ChangeEventSourceFactory<P, O> {
+    private record Sources<P extends BinlogPartition, O extends BinlogOffsetContext<?>>(
+            StreamingChangeEventSource<P, O> stream) implements ChangeEventSourceFactory<P, O> {
         @Override
         public @Nullable SnapshotChangeEventSource<P, O> getSnapshotChangeEventSource(
                 SnapshotProgressListener<P> listener, NotificationService<P, O> notifications) {

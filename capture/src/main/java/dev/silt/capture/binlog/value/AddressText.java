@@ -1,10 +1,11 @@
 package dev.silt.capture.binlog.value;
 
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.List;
 import java.util.stream.Stream;
+
 /** Writes an INET4 or INET6 as MariaDB shows it. */
 final class AddressText {
     private static final int GROUPS = 8;

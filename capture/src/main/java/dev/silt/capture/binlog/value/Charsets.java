@@ -1,11 +1,11 @@
 package dev.silt.capture.binlog.value;
 
 import java.nio.ByteBuffer;
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import java.util.Map;
-import java.util.stream.Stream;
 import java.nio.charset.Charset;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Decodes the server's character sets. The log holds stored bytes, and snapshots ask for those too. */
 final class Charsets {
@@ -15,14 +15,13 @@ final class Charsets {
                     cp1250=windows-1250 cp1251=windows-1251 cp1256=windows-1256 cp1257=windows-1257 cp850=IBM850 \
                     cp852=IBM852 koi8r=KOI8-R tis620=x-iso-8859-11 macroman=x-MacRoman macce=x-MacCentralEurope \
                     greek=ISO-8859-7 hebrew=ISO-8859-8 cp866=IBM866 koi8u=KOI8-U gbk=GBK gb2312=GB2312 \
-                    big5=x-Big5-Solaris euckr=x-windows-949 sjis=Shift_JIS cp932=windows-31j""")
-                    .split(" "))
+                    big5=x-Big5-Solaris euckr=x-windows-949 sjis=Shift_JIS cp932=windows-31j""").split(" "))
             .map(pair -> pair.split("=", -1))
             .collect(Collectors.toUnmodifiableMap(pair -> pair[0], pair -> pair[1]));
 
     /** Pairs of a character that Java decodes and the one that the server means. */
-    private static final Map<String, String> CORRECTIONS = Map.of(
-            "cp866", "¤²№ⁿ", "gbk", "♁⊕", "greek", "’ʼ‘ʽ", "hebrew", "¯‾", "koi8u", "∙•", "sjis", "＼\\—―");
+    private static final Map<String, String> CORRECTIONS =
+            Map.of("cp866", "¤²№ⁿ", "gbk", "♁⊕", "greek", "’ʼ‘ʽ", "hebrew", "¯‾", "koi8u", "∙•", "sjis", "＼\\—―");
 
     private Charsets() {}
 
@@ -37,7 +36,11 @@ final class Charsets {
             // Java's decoder takes a leading U+FEFF for a byte order mark, so it is given one to drop.
             case "utf32" ->
                 bytes -> new String(
-                        ByteBuffer.allocate(bytes.length + 4).putInt(0xfeff).put(bytes).array(), charset);
+                        ByteBuffer.allocate(bytes.length + 4)
+                                .putInt(0xfeff)
+                                .put(bytes)
+                                .array(),
+                        charset);
             default -> {
                 String corrections = CORRECTIONS.getOrDefault(name, "");
                 yield bytes -> corrected(new String(bytes, charset), corrections);

@@ -1,19 +1,19 @@
 package dev.silt.capture.binlog.value;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
+import com.github.shyiko.mysql.binlog.event.deserialization.AbstractRowsEventDataDeserializer;
+import com.github.shyiko.mysql.binlog.event.deserialization.ColumnType;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Base64;
-import java.math.BigDecimal;
-import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.nio.charset.StandardCharsets;
-import com.fasterxml.jackson.core.io.NumberOutput;
-import com.github.shyiko.mysql.binlog.event.deserialization.AbstractRowsEventDataDeserializer;
-import com.github.shyiko.mysql.binlog.event.deserialization.ColumnType;
-import java.nio.ByteOrder;
-import java.math.MathContext;
 
 /**
  * Writes MySQL's binary JSON as the very text that a query gives, so that a change equals the snapshot's row. The format
@@ -66,7 +66,11 @@ final class JsonText {
             out.append(index == 0 ? "" : ", ");
             if (object) {
                 int key = keys + index * (width + Short.BYTES);
-                string(new String(bytes.array(), start + offset(key, width), offset(key + width, Short.BYTES), StandardCharsets.UTF_8));
+                string(new String(
+                        bytes.array(),
+                        start + offset(key, width),
+                        offset(key + width, Short.BYTES),
+                        StandardCharsets.UTF_8));
                 out.append(": ");
             }
             int entry = values + index * (1 + width);
@@ -99,7 +103,10 @@ final class JsonText {
             } else {
                 int known = "\"\\\b\f\n\r\t".indexOf(character);
                 out.append('\\')
-                        .append(known >= 0 ? "\"\\bfnrt".substring(known, known + 1) : "u" + HexFormat.of().toHexDigits(character));
+                        .append(
+                                known >= 0
+                                        ? "\"\\bfnrt".substring(known, known + 1)
+                                        : "u" + HexFormat.of().toHexDigits(character));
             }
         }
         out.append('"');
@@ -118,7 +125,9 @@ final class JsonText {
         if (point > -PLAIN_DIGITS && (point <= PLAIN_DIGITS || shortest.scale() > 0)) {
             out.append(shortest.toPlainString()).append(shortest.scale() > 0 ? "" : ".0");
         } else {
-            out.append(shortest.movePointLeft(point - 1).stripTrailingZeros().toPlainString()).append('e').append(point - 1);
+            out.append(shortest.movePointLeft(point - 1).stripTrailingZeros().toPlainString())
+                    .append('e')
+                    .append(point - 1);
         }
     }
 
@@ -127,10 +136,13 @@ final class JsonText {
         ColumnType known = Objects.requireNonNullElse(ColumnType.byCode(type), ColumnType.BLOB);
         switch (known) {
             case NEWDECIMAL ->
-                out.append(AbstractRowsEventDataDeserializer.asBigDecimal(data[0], data[1], Arrays.copyOfRange(data, 2, data.length))
+                out.append(AbstractRowsEventDataDeserializer.asBigDecimal(
+                                data[0], data[1], Arrays.copyOfRange(data, 2, data.length))
                         .toPlainString());
             case DATE, DATETIME, TIMESTAMP, TIME ->
-                string(time(known, ByteBuffer.wrap(data).order(ByteOrder.LITTLE_ENDIAN).getLong()));
+                string(time(
+                        known,
+                        ByteBuffer.wrap(data).order(ByteOrder.LITTLE_ENDIAN).getLong()));
             default ->
                 string("base64:type" + type + ":"
                         + Base64.getMimeEncoder(BASE64_LINE, new byte[] {'\n'}).encodeToString(data));
@@ -142,7 +154,8 @@ final class JsonText {
         long whole = Math.abs(packed) >> 24;
         long hours = type == ColumnType.TIME ? whole >> 12 : whole >> 12 & 31;
         String time = String.format(Locale.ROOT, "%02d:%02d:%02d.%06d", hours, whole >> 6 & 63, whole & 63, micros);
-        String date = String.format(Locale.ROOT, "%04d-%02d-%02d", (whole >> 22) / 13, (whole >> 22) % 13, whole >> 17 & 31);
+        String date =
+                String.format(Locale.ROOT, "%04d-%02d-%02d", (whole >> 22) / 13, (whole >> 22) % 13, whole >> 17 & 31);
         return switch (type) {
             case TIME -> (packed < 0 ? "-" : "") + time;
             case DATE -> date;

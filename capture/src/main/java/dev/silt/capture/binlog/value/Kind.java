@@ -1,11 +1,10 @@
 package dev.silt.capture.binlog.value;
 
+import com.github.shyiko.mysql.binlog.event.deserialization.ColumnType;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
-import java.util.UUID;
-import com.github.shyiko.mysql.binlog.event.deserialization.ColumnType;
+import org.jspecify.annotations.Nullable;
 
 /** The kinds of column, each with its names in the catalog and in DDL. Where sizes differ, a name has one after a colon. */
 public enum Kind {

@@ -1,10 +1,10 @@
 package dev.silt.capture.binlog.value;
 
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
 import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.function.Function;
 import org.apache.kafka.connect.data.Schema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one column becomes a Connect value, from the log and from a query alike.

@@ -1,21 +1,21 @@
 package dev.silt.capture.binlog.value;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.math.BigDecimal;
-import java.util.BitSet;
-import java.nio.ByteBuffer;
-import java.util.List;
-import java.nio.charset.StandardCharsets;
-import java.util.UUID;
 import io.debezium.data.EnumSet;
 import io.debezium.data.Json;
 import io.debezium.data.Uuid;
 import io.debezium.data.geometry.Geometry;
 import io.debezium.data.vector.FloatVector;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
 import java.util.StringJoiner;
+import java.util.UUID;
 import java.util.function.LongFunction;
 import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Schema;
@@ -35,7 +35,8 @@ public final class Mappings {
     public static Mapping of(ValueType type) {
         return switch (type.kind()) {
             case INTEGER -> integer(type);
-            case DECIMAL -> new Mapping(decimal(type.size(), type.scale()), PLAIN, ResultSet::getBigDecimal, value -> value);
+            case DECIMAL ->
+                new Mapping(decimal(type.size(), type.scale()), PLAIN, ResultSet::getBigDecimal, value -> value);
             case FLOAT ->
                 new Mapping(
                         Schema.OPTIONAL_FLOAT32_SCHEMA,
@@ -43,14 +44,19 @@ public final class Mappings {
                         Mapping.nullable((row, column) -> (float) row.getDouble(column)),
                         value -> value);
             case DOUBLE ->
-                new Mapping(Schema.OPTIONAL_FLOAT64_SCHEMA, UNROUNDED, Mapping.nullable(ResultSet::getDouble), value -> value);
+                new Mapping(
+                        Schema.OPTIONAL_FLOAT64_SCHEMA,
+                        UNROUNDED,
+                        Mapping.nullable(ResultSet::getDouble),
+                        value -> value);
             case BIT -> bits(type.size());
             case DATE -> Temporals.date();
             case DATETIME -> Temporals.dateTime();
             case TIMESTAMP -> Temporals.timestamp();
             case TIME -> Temporals.time();
             case YEAR -> Temporals.year();
-            case CHAR, TEXT -> Mapping.ofBytes(Schema.OPTIONAL_STRING_SCHEMA, PLAIN, Charsets.decoder(type.charset())::apply);
+            case CHAR, TEXT ->
+                Mapping.ofBytes(Schema.OPTIONAL_STRING_SCHEMA, PLAIN, Charsets.decoder(type.charset())::apply);
             case BINARY -> Mapping.ofBytes(Schema.OPTIONAL_BYTES_SCHEMA, PLAIN, bytes -> padded(bytes, type));
             case BLOB -> Mapping.ofBytes(Schema.OPTIONAL_BYTES_SCHEMA, PLAIN, bytes -> bytes);
             case ENUM -> numbered(io.debezium.data.Enum.builder(type.labels()), number -> label(type.labels(), number));
@@ -64,7 +70,8 @@ public final class Mappings {
             case GEOMETRY -> geometry();
             case VECTOR -> Mapping.ofBytes(optional(FloatVector.builder()), STORED, Mappings::floats);
             case UUID -> Mapping.ofBytes(optional(Uuid.builder()), STORED, bytes -> uuid(padded(bytes, type)));
-            case INET -> Mapping.ofBytes(Schema.OPTIONAL_STRING_SCHEMA, STORED, bytes -> AddressText.of(padded(bytes, type)));
+            case INET ->
+                Mapping.ofBytes(Schema.OPTIONAL_STRING_SCHEMA, STORED, bytes -> AddressText.of(padded(bytes, type)));
             case UNKNOWN -> throw new IllegalArgumentException("A column of an unknown type is an obstacle");
         };
     }
@@ -152,11 +159,14 @@ public final class Mappings {
     /** The server stores the SRID and then WKB. A NOT NULL column that was added to rows holds nothing at all. */
     private static Mapping geometry() {
         Schema schema = optional(Geometry.builder());
-        return Mapping.ofBytes(schema, PLAIN, bytes -> bytes.length < Integer.BYTES
-                ? new Struct(schema).put(Geometry.WKB_FIELD, bytes)
-                : new Struct(schema)
-                        .put(Geometry.WKB_FIELD, Arrays.copyOfRange(bytes, Integer.BYTES, bytes.length))
-                        .put(Geometry.SRID_FIELD, littleEndian(bytes).getInt()));
+        return Mapping.ofBytes(
+                schema,
+                PLAIN,
+                bytes -> bytes.length < Integer.BYTES
+                        ? new Struct(schema).put(Geometry.WKB_FIELD, bytes)
+                        : new Struct(schema)
+                                .put(Geometry.WKB_FIELD, Arrays.copyOfRange(bytes, Integer.BYTES, bytes.length))
+                                .put(Geometry.SRID_FIELD, littleEndian(bytes).getInt()));
     }
 
     private static List<Float> floats(byte[] bytes) {

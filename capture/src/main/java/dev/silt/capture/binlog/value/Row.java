@@ -1,10 +1,10 @@
 package dev.silt.capture.binlog.value;
 
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A struct that is not validated: that is slow, and the text of an impossible date must fail its record, not the stream.

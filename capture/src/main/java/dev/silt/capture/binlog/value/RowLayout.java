@@ -1,14 +1,14 @@
 package dev.silt.capture.binlog.value;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.debezium.data.Envelope;
 import io.debezium.relational.Column;
 import io.debezium.relational.StructGenerator;
 import io.debezium.relational.Table;
 import io.debezium.relational.TableSchema;
+import java.util.List;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** A table's columns as Connect fields. */
 public final class RowLayout {
@@ -50,17 +50,21 @@ public final class RowLayout {
 
     private SchemaBuilder struct(String name, List<Column> columns) {
         SchemaBuilder struct = SchemaBuilder.struct().name(table.id() + "." + name);
-        columns.forEach(column -> struct.field(column.name(), mappings.get(column.position() - 1).schema()));
+        columns.forEach(column ->
+                struct.field(column.name(), mappings.get(column.position() - 1).schema()));
         return struct;
     }
 
     private StructGenerator generator(Schema schema, List<Column> columns) {
-        int[] places = columns.stream().mapToInt(column -> column.position() - 1).toArray();
+        int[] places =
+                columns.stream().mapToInt(column -> column.position() - 1).toArray();
         return logged -> {
             @Nullable Object[] values = new Object[places.length];
             for (int index = 0; index < places.length; index++) {
                 Object value = logged[places[index]];
-                values[index] = value == null ? null : mappings.get(places[index]).fromLog().apply(value);
+                values[index] = value == null
+                        ? null
+                        : mappings.get(places[index]).fromLog().apply(value);
             }
             return new Row(schema, values);
         };

@@ -1,13 +1,5 @@
 package dev.silt.capture.binlog.value;
 
-import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.time.ZoneOffset;
 import io.debezium.connector.binlog.event.BinlogDateTimeValue;
 import io.debezium.connector.binlog.event.BinlogDateValue;
 import io.debezium.time.Date;
@@ -15,9 +7,17 @@ import io.debezium.time.MicroTime;
 import io.debezium.time.MicroTimestamp;
 import io.debezium.time.ZonedTimestamp;
 import java.sql.ResultSet;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.Year;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Dates and times, by the proleptic calendar and in no zone. Queries ask for text, in a session on UTC, so that no
@@ -89,7 +89,8 @@ final class Temporals {
     private static @Nullable Object micros(Object logged) {
         if (logged instanceof BinlogDateTimeValue odd) {
             long seconds = seconds(odd.getHour(), odd.getMinute(), odd.getSecond());
-            return micros(days(odd.getYear(), odd.getMonth(), odd.getDay()), seconds * MICROS + rounded(odd.getNanos()));
+            return micros(
+                    days(odd.getYear(), odd.getMonth(), odd.getDay()), seconds * MICROS + rounded(odd.getNanos()));
         }
         LocalDateTime time = (LocalDateTime) logged;
         return time.toEpochSecond(ZoneOffset.UTC) * MICROS + rounded(time.getNano());
@@ -101,7 +102,11 @@ final class Temporals {
         }
         return days == null && timeMicros == 0
                 ? null
-                : Objects.toString(days, "0000-00-00") + " " + LocalDate.EPOCH.atStartOfDay().plusNanos(timeMicros * 1000).toLocalTime();
+                : Objects.toString(days, "0000-00-00") + " "
+                        + LocalDate.EPOCH
+                                .atStartOfDay()
+                                .plusNanos(timeMicros * 1000)
+                                .toLocalTime();
     }
 
     private static @Nullable Object instant(@Nullable Object micros) {
@@ -113,7 +118,8 @@ final class Temporals {
     /** Of {@code hh:mm:ss.ffffff}, whose hours may have three digits and whose fraction fewer than six, or none. */
     private static long timeMicros(byte[] text, int start) {
         int colon = text[start + 2] == ':' ? start + 2 : start + 3;
-        long micros = seconds(digits(text, start, colon), digits(text, colon + 1, colon + 3), digits(text, colon + 4, colon + 6));
+        long micros = seconds(
+                digits(text, start, colon), digits(text, colon + 1, colon + 3), digits(text, colon + 4, colon + 6));
         for (int index = colon + 7; index < colon + 13; index++) {
             micros = micros * 10 + (index < text.length ? text[index] - '0' : 0);
         }

@@ -1,10 +1,10 @@
 package dev.silt.capture.binlog.value;
 
+import dev.silt.capture.binlog.sql.Tokens;
+import io.debezium.relational.Column;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import dev.silt.capture.binlog.sql.Tokens;
-import io.debezium.relational.Column;
 
 /**
  * What decides a column's values. The catalog and Debezium's DDL parser spell types in many ways, which come out equal.
@@ -27,7 +27,9 @@ public record ValueType(Kind kind, boolean unsigned, int size, int scale, String
                 kind,
                 kind == Kind.INTEGER && (words.contains("unsigned") || words.contains("zerofill")),
                 named.size() != null ? named.size() : Math.max(column.length(), 0),
-                floats ? column.scale().orElse(UNROUNDED) : kind == Kind.DECIMAL ? column.scale().orElse(0) : 0,
+                floats
+                        ? column.scale().orElse(UNROUNDED)
+                        : kind == Kind.DECIMAL ? column.scale().orElse(0) : 0,
                 kind == Kind.CHAR || kind == Kind.TEXT ? (charset.equals("utf8") ? "utf8mb3" : charset) : "",
                 kind == Kind.ENUM || kind == Kind.SET ? labelsOf(column) : List.of());
     }
