@@ -29,7 +29,7 @@ interface Connectors<
     /** Gives the place's offset to every record. */
     O offsets(Place place);
 
-    /** Answers from the known tables, and reads no history itself. */
+    /** Answers from the known tables, and reads the history into them. */
     S schema(KnownTables known);
 
     /** Hands its events to the run, and sets up the run's second client like its own. */

@@ -1,5 +1,6 @@
 package dev.silt.capture.binlog.stream;
 
+import io.debezium.pipeline.spi.Offsets;
 import dev.silt.capture.binlog.server.TableEntry;
 import dev.silt.capture.binlog.value.RowLayout;
 import dev.silt.capture.binlog.value.ValueType;
@@ -30,9 +31,9 @@ final class KnownTables {
         this.source = source;
     }
 
-    void recover(SchemaHistory history, Map<String, ?> partition, Map<String, ?> offset) throws InterruptedException {
+    void recover(SchemaHistory history, Offsets<?, ?> start) throws InterruptedException {
         Tables tables = new Tables();
-        history.recover(Map.of(partition, offset), tables, null);
+        history.recover(start, tables, null);
         tables.tableIds().forEach(id -> definitions.put(TableEntry.nameOf(id), Definition.of(tables.forTable(id))));
     }
 

@@ -90,8 +90,8 @@ final class LogRun<
         this.errors = errors;
         config = parts.config();
         partition = parts.partition();
-        choice = Choice.of(config.getConfig());
-        try (Session session = new Session(flavor, config.getConfig())) {
+        choice = Choice.of(parts.context().getRawConfig());
+        try (Session session = new Session(flavor, parts.context().getRawConfig())) {
             place = new Place(session.serverName(), start);
             foldsNames = session.value("SELECT @@lower_case_table_names").equals("1");
         }
@@ -128,10 +128,10 @@ final class LogRun<
     }
 
     /** Debezium has set up both clients, and connects the first next. It would take the server's farewell quietly. */
-    void prepare(BooleanSupplier isRunning) throws InterruptedException {
+    void prepare(BooleanSupplier isRunning) {
         running = isRunning;
-        Configuration connector = config.getConfig();
-        known.recover(schema.getSchemaHistory(), partition.getSourcePartition(), place.offset());
+        Configuration connector = parts.context().getRawConfig();
+        
         Definer definer = new Definer(
                 flavor, connector, known, new Lookahead(secondClient, this::read), new Guesses(parts::parser));
         follower = new Follower(place, this::isChosen, known, definer, this);

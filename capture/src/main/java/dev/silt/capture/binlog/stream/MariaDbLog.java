@@ -74,7 +74,7 @@ public final class MariaDbLog extends MariaDbConnector {
 
         @Override
         public MariaDbConnection connection() {
-            return new MariaDbConnection(new MariaDbConnectionConfiguration(config.getConfig()), null);
+            return new MariaDbConnection(new MariaDbConnectionConfiguration(context.getRawConfig()), null);
         }
 
         @Override
@@ -117,7 +117,7 @@ public final class MariaDbLog extends MariaDbConnector {
                 }
 
                 @Override
-                public void recover(Offsets<?, ?> offsets) {}
+                public void recover(Offsets<?, ?> start) throws InterruptedException { known.recover(getSchemaHistory(), start); }
 
                 @Override
                 public void assureNonEmptySchema() {}

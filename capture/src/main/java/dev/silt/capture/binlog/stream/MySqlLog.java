@@ -74,7 +74,7 @@ public final class MySqlLog extends MySqlConnector {
 
         @Override
         public MySqlConnection connection() {
-            return new MySqlConnection(new MySqlConnectionConfiguration(config.getConfig()), null);
+            return new MySqlConnection(new MySqlConnectionConfiguration(context.getRawConfig()), null);
         }
 
         @Override
@@ -117,7 +117,7 @@ public final class MySqlLog extends MySqlConnector {
                 }
 
                 @Override
-                public void recover(Offsets<?, ?> offsets) {}
+                public void recover(Offsets<?, ?> start) throws InterruptedException { known.recover(getSchemaHistory(), start); }
 
                 @Override
                 public void assureNonEmptySchema() {}
