@@ -1,10 +1,10 @@
 package dev.silt.capture.binlog.stream;
 
-import io.debezium.pipeline.spi.Offsets;
 import dev.silt.capture.binlog.server.TableEntry;
 import dev.silt.capture.binlog.value.RowLayout;
 import dev.silt.capture.binlog.value.ValueType;
 import dev.silt.core.change.TableName;
+import io.debezium.pipeline.spi.Offsets;
 import io.debezium.relational.Table;
 import io.debezium.relational.TableId;
 import io.debezium.relational.TableSchema;

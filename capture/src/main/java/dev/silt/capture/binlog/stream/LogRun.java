@@ -131,7 +131,7 @@ final class LogRun<
     void prepare(BooleanSupplier isRunning) {
         running = isRunning;
         Configuration connector = parts.context().getRawConfig();
-        
+
         Definer definer = new Definer(
                 flavor, connector, known, new Lookahead(secondClient, this::read), new Guesses(parts::parser));
         follower = new Follower(place, this::isChosen, known, definer, this);

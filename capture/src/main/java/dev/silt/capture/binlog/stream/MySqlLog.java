@@ -117,7 +117,9 @@ public final class MySqlLog extends MySqlConnector {
                 }
 
                 @Override
-                public void recover(Offsets<?, ?> start) throws InterruptedException { known.recover(getSchemaHistory(), start); }
+                public void recover(Offsets<?, ?> start) throws InterruptedException {
+                    known.recover(getSchemaHistory(), start);
+                }
 
                 @Override
                 public void assureNonEmptySchema() {}
