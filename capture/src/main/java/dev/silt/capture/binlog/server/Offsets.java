@@ -13,6 +13,8 @@ public final class Offsets {
     private Offsets() {}
 
     /**
+     * The offset of that position.
+     *
      * @param server whose log the position is in
      * @param gtids all that are before it, or null where the log has none
      */

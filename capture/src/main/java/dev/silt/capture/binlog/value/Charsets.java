@@ -9,13 +9,13 @@ import java.util.stream.Stream;
 
 /** Decodes the server's character sets. The log holds stored bytes, and snapshots ask for those too. */
 final class Charsets {
-    private static final Map<String, String> JAVA_NAMES = Stream.of(("""
+    private static final Map<String, String> JAVA_NAMES = Stream.of("""
                     utf8mb4=UTF-8 utf8mb3=UTF-8 ascii=US-ASCII ucs2=UTF-16BE utf16=UTF-16BE utf16le=UTF-16LE \
                     utf32=UTF-32BE latin1=windows-1252 latin2=ISO-8859-2 latin5=ISO-8859-9 latin7=ISO-8859-13 \
                     cp1250=windows-1250 cp1251=windows-1251 cp1256=windows-1256 cp1257=windows-1257 cp850=IBM850 \
                     cp852=IBM852 koi8r=KOI8-R tis620=x-iso-8859-11 macroman=x-MacRoman macce=x-MacCentralEurope \
                     greek=ISO-8859-7 hebrew=ISO-8859-8 cp866=IBM866 koi8u=KOI8-U gbk=GBK gb2312=GB2312 \
-                    big5=x-Big5-Solaris euckr=x-windows-949 sjis=Shift_JIS cp932=windows-31j""").split(" "))
+                    big5=x-Big5-Solaris euckr=x-windows-949 sjis=Shift_JIS cp932=windows-31j""".split(" "))
             .map(pair -> pair.split("=", -1))
             .collect(Collectors.toUnmodifiableMap(pair -> pair[0], pair -> pair[1]));
 

@@ -22,11 +22,11 @@ public record Mapping(Schema schema, String select, Reader fromQuery, Function<O
     }
 
     /** For a column whose query gives the same bytes as the log. */
-    static Mapping ofBytes(Schema schema, String select, Function<byte[], Object> decode) {
-        return new Mapping(schema, select, bytes(decode::apply), value -> decode.apply((byte[]) value));
+    static Mapping ofBytes(Schema schema, String select, Function<byte[], ?> decode) {
+        return new Mapping(schema, select, bytes(decode), value -> decode.apply((byte[]) value));
     }
 
-    static Reader bytes(Function<byte[], @Nullable Object> decode) {
+    static Reader bytes(Function<byte[], ? extends @Nullable Object> decode) {
         return (row, column) -> {
             byte[] bytes = row.getBytes(column);
             return bytes == null ? null : decode.apply(bytes);

@@ -55,8 +55,7 @@ public final class Mappings {
             case TIMESTAMP -> Temporals.timestamp();
             case TIME -> Temporals.time();
             case YEAR -> Temporals.year();
-            case CHAR, TEXT ->
-                Mapping.ofBytes(Schema.OPTIONAL_STRING_SCHEMA, PLAIN, Charsets.decoder(type.charset())::apply);
+            case CHAR, TEXT -> Mapping.ofBytes(Schema.OPTIONAL_STRING_SCHEMA, PLAIN, Charsets.decoder(type.charset()));
             case BINARY -> Mapping.ofBytes(Schema.OPTIONAL_BYTES_SCHEMA, PLAIN, bytes -> padded(bytes, type));
             case BLOB -> Mapping.ofBytes(Schema.OPTIONAL_BYTES_SCHEMA, PLAIN, bytes -> bytes);
             case ENUM -> numbered(io.debezium.data.Enum.builder(type.labels()), number -> label(type.labels(), number));

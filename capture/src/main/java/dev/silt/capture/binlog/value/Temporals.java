@@ -15,6 +15,7 @@ import java.time.Month;
 import java.time.Year;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -93,7 +94,7 @@ final class Temporals {
                     days(odd.getYear(), odd.getMonth(), odd.getDay()), seconds * MICROS + rounded(odd.getNanos()));
         }
         LocalDateTime time = (LocalDateTime) logged;
-        return time.toEpochSecond(ZoneOffset.UTC) * MICROS + rounded(time.getNano());
+        return time.toEpochSecond(ZoneOffset.UTC) * MICROS + rounded(time.getLong(ChronoField.NANO_OF_SECOND));
     }
 
     private static @Nullable Object micros(@Nullable Object days, long timeMicros) {
