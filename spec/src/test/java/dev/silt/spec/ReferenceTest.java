@@ -38,7 +38,7 @@ class ReferenceTest {
     @Test
     void everyExampleLoadsAndMeetsTheJsonSchema(@TempDir Path folder) throws IOException {
         List<String> examples = Pattern.compile("(?s)```yaml\n(.*?)```")
-                .matcher(Files.readString(DOCS.resolve("pipeline.md")))
+                .matcher(Files.readString(DOCS.resolve("pipeline.md")) + Files.readString(DOCS.resolve("replicate.md")))
                 .results()
                 .map(example -> example.group(1))
                 .toList();

@@ -9,6 +9,7 @@ import dev.silt.service.Console;
 import dev.silt.service.catalog.KnownTable;
 import dev.silt.service.catalog.KnownTables;
 import dev.silt.service.catalog.NameClaims;
+import dev.silt.service.catalog.StoredTables;
 import dev.silt.service.status.TableState;
 import dev.silt.spec.model.ApplyChanges;
 import dev.silt.spec.model.InvalidPipeline;
@@ -83,6 +84,7 @@ final class Replicas {
                 Table table = replication.tables().define(name, changes, keyed);
                 if (!keyed
                         && supervisor.state() == TableState.NEW
+                        && !new StoredTables(shared.pipeline().storage()).has(table.name())
                         && table.flows().get(0).mode() == ApplyChanges.Mode.APPEND) {
                     shared.console().progress(name + " has no key, so " + table.name() + " gets a row for each change");
                 }
