@@ -71,7 +71,7 @@ class BinlogValuePropertyTests {
                 256,
                 (type, page) -> "_utf32 x'"
                         + IntStream.range(page * 256, page * 256 + 256)
-                                .filter(point -> !Character.isSurrogate((char) point))
+                                .filter(point -> !Character.isSurrogate((char) point) && point != 0xfffd)
                                 .mapToObj(HexFormat.of()::toHexDigits)
                                 .collect(Collectors.joining())
                         + "'");

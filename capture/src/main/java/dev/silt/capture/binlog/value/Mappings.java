@@ -157,7 +157,10 @@ public final class Mappings {
 
     /** The server stores the SRID and then WKB. A NOT NULL column that was added to rows holds nothing at all. */
     private static Mapping geometry() {
-        Schema schema = optional(Geometry.builder());
+        Schema schema = optional(SchemaBuilder.struct()
+                .name(Geometry.LOGICAL_NAME)
+                .field(Geometry.WKB_FIELD, Schema.BYTES_SCHEMA)
+                .field(Geometry.SRID_FIELD, Schema.OPTIONAL_INT32_SCHEMA));
         return Mapping.ofBytes(
                 schema,
                 PLAIN,
