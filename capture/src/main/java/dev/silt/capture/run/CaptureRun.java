@@ -30,6 +30,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -170,13 +171,30 @@ public final class CaptureRun implements Capture {
 
     @Override
     public StartFrom startOf(TableName table, List<Cursor> committed) {
+        try {
+            while (true) {
+                try {
+                    return findStart(table, committed);
+                } catch (KafkaException failure) {
+                    if (once || !(failure instanceof RetriableException) || stop.await(FIRST_PAUSE.toMillis(), TimeUnit.MILLISECONDS)) {
+                        throw cluster.settings().explain(failure);
+                    }
+                }
+            }
+        } catch (InterruptedException interruption) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(interruption);
+        }
+    }
+
+    private StartFrom findStart(TableName table, List<Cursor> committed) throws InterruptedException {
         TableRecord record = reports.lastFound(table);
         TableRecord.Begun snapshot = requireNonNull(record.snapshot());
         if (!committed.isEmpty()
                 && cluster.holds(CapturedTable.of(source, record).topic(), committed)) {
             return new StartFrom.Beginning();
         }
-        long start = startOf(record.topic());
+        long start = topics.startOf(record.topic());
         if (committed.isEmpty() && start == 0) {
             return new StartFrom.Beginning();
         }
@@ -189,16 +207,7 @@ public final class CaptureRun implements Capture {
                 "Run 'silt resync' with --tables and its name, which snapshots it again and keeps its history.");
     }
 
-    private long startOf(String topic) {
-        try {
-            return topics.startOf(topic);
-        } catch (KafkaException failure) {
-            throw cluster.settings().explain(failure);
-        } catch (InterruptedException interruption) {
-            Thread.currentThread().interrupt();
-            throw new IllegalStateException(interruption);
-        }
-    }
+    
 
     @Override
     public CompletableFuture<StartFrom> startAfresh(TableName table) {

@@ -127,9 +127,7 @@ final class Hold {
 
     void close() {
         over = true;
-        try (HeldChanges closing = held) {
-            held = null;
-        } catch (IOException failure) {
+        try { if (held != null) { held.close(); } held = null; } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
     }
