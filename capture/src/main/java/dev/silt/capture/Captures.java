@@ -26,7 +26,7 @@ public final class Captures {
 
     private Captures() {}
 
-    /** @param scratch holds the changes that wait for a snapshot */
+    /** The changes that wait for a snapshot are kept in {@code scratch}. */
     public static Capture start(
             DatabaseSource source, KafkaCluster cluster, Path scratch, boolean once, CaptureListener listener) {
         return new CaptureRun(source, cluster, scratch, once, listener);

@@ -99,7 +99,7 @@ public final class Envelopes {
         return marker(CaptureHeaders.BEGIN, headers(order));
     }
 
-    /** @param firstAttempt null for a snapshot that has nothing to sweep */
+    /** A snapshot that has nothing to sweep gives no first attempt. */
     public static Message end(Order order, @Nullable Order firstAttempt) {
         return marker(
                 firstAttempt == null ? CaptureHeaders.END : CaptureHeaders.SWEEP + firstAttempt,

@@ -176,7 +176,9 @@ public final class CaptureRun implements Capture {
                 try {
                     return findStart(table, committed);
                 } catch (KafkaException failure) {
-                    if (once || !(failure instanceof RetriableException) || stop.await(FIRST_PAUSE.toMillis(), TimeUnit.MILLISECONDS)) {
+                    if (once
+                            || !(failure instanceof RetriableException)
+                            || stop.await(FIRST_PAUSE.toMillis(), TimeUnit.MILLISECONDS)) {
                         throw cluster.settings().explain(failure);
                     }
                 }
@@ -206,8 +208,6 @@ public final class CaptureRun implements Capture {
                         + " that its table lacks",
                 "Run 'silt resync' with --tables and its name, which snapshots it again and keeps its history.");
     }
-
-    
 
     @Override
     public CompletableFuture<StartFrom> startAfresh(TableName table) {

@@ -127,7 +127,12 @@ final class Hold {
 
     void close() {
         over = true;
-        try { if (held != null) { held.close(); } held = null; } catch (IOException failure) {
+        try {
+            if (held != null) {
+                held.close();
+            }
+            held = null;
+        } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
     }

@@ -24,7 +24,7 @@ final class LogReader {
     private final Place place;
     private final Feeds feeds;
     private final LogRecords records;
-    private final Map<LogMark, CompletableFuture<Void>> awaited = new IdentityHashMap<>();
+    private final IdentityHashMap<LogMark, CompletableFuture<Void>> awaited = new IdentityHashMap<>();
     private final Map<String, Long> indexes = new HashMap<>();
     private @Nullable LogPoint point;
     private @Nullable SourceRecord last;

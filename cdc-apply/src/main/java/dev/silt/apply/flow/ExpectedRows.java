@@ -25,7 +25,7 @@ public final class ExpectedRows {
 
     private record Bound(FlowPlan plan, Layout layout, RowMaker rows) {}
 
-    /** @param evolution of this comparison alone, since it grows as the table would */
+    /** The evolution must be this comparison's own, since it grows as the table would. */
     public ExpectedRows(Table table, Evolution evolution) {
         flow = table.flows().get(0);
         bindings = new Bindings<>(

@@ -94,7 +94,7 @@ public final class Comparison {
         }
     }
 
-    /** @param snapshot where the table's latest snapshot began; a log is read from there, or from a later truncate */
+    /** A log is read from the start of the table's latest snapshot, or from a later truncate. */
     public void readReplica(RowShape source, LogPosition snapshot) {
         Fingerprints prints = fingerprintsOf(source);
         StructType schema = version.schema();

@@ -9,7 +9,6 @@ import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -23,7 +22,7 @@ final class Fingerprints {
     private final StructType compared;
     private final List<String> keys;
     private final KeyCodec keyCodec;
-    private final Map<StructType, Projection> projections = new IdentityHashMap<>();
+    private final IdentityHashMap<StructType, Projection> projections = new IdentityHashMap<>();
 
     Fingerprints(StructType compared, List<String> keys) {
         this.compared = compared;

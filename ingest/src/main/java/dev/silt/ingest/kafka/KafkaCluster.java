@@ -41,14 +41,16 @@ public final class KafkaCluster implements AutoCloseable {
 
     /** Whether these cursors stand within what a source's topics hold now. Throws {@link KafkaException}. */
     public boolean holds(KafkaSource source, List<Cursor> cursors) {
-            Catalog catalog = admin.catalog(List.of(source));
-            Map<TopicPartition, OffsetRange> ranges = admin.ranges(catalog.partitionsOf(source));
-            return cursors.stream().allMatch(cursor -> {
-                TopicPartition partition = Catalog.partitionOf(cursor);
-                OffsetRange held = ranges.get(partition);
-                return held != null && catalog.mismatch(cursor).isEmpty()
-                        && Gaps.between(partition, cursor.nextOffset(), cursor.nextOffset(), held).isEmpty();
-            });
+        Catalog catalog = admin.catalog(List.of(source));
+        Map<TopicPartition, OffsetRange> ranges = admin.ranges(catalog.partitionsOf(source));
+        return cursors.stream().allMatch(cursor -> {
+            TopicPartition partition = Catalog.partitionOf(cursor);
+            OffsetRange held = ranges.get(partition);
+            return held != null
+                    && catalog.mismatch(cursor).isEmpty()
+                    && Gaps.between(partition, cursor.nextOffset(), cursor.nextOffset(), held)
+                            .isEmpty();
+        });
     }
 
     /** Each fix that is needed before the source can be read. */

@@ -56,9 +56,13 @@ final class TableMeters implements Consumer<CommitReport> {
                 Tags.empty(),
                 report -> report.counts().conflictingTies());
 
-        counter("silt.sweeps", "Snapshots whose end removed the keys that they did not see", Tags.empty(), report -> report.counts().sweeps());
+        counter(
+                "silt.sweeps",
+                "Snapshots whose end removed the keys that they did not see",
+                Tags.empty(),
+                report -> report.counts().sweeps());
 
-Timer commit = timer("silt.commit", "Time to write and commit a batch");
+        Timer commit = timer("silt.commit", "Time to write and commit a batch");
         recorders.add(report -> commit.record(report.commitTime()));
         Timer freshness = timer("silt.freshness", "Age of a batch's oldest message when it becomes readable");
         recorders.add(report -> {
