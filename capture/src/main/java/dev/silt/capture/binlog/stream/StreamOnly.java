@@ -8,6 +8,7 @@ import io.debezium.pipeline.metrics.DefaultChangeEventSourceMetricsFactory;
 import io.debezium.pipeline.notification.NotificationService;
 import io.debezium.pipeline.source.spi.ChangeEventSource;
 import io.debezium.pipeline.source.spi.ChangeEventSourceFactory;
+import io.debezium.pipeline.source.spi.DataChangeEventListener;
 import io.debezium.pipeline.source.spi.SnapshotChangeEventSource;
 import io.debezium.pipeline.source.spi.SnapshotProgressListener;
 import io.debezium.pipeline.source.spi.StreamingChangeEventSource;
@@ -49,6 +50,13 @@ final class StreamOnly<P extends BinlogPartition, O extends BinlogOffsetContext<
                 null,
                 null);
         this.run = run;
+    }
+
+    /** Debezium's metrics for each row take more time than anything else on the stream's thread. */
+    @Override
+    protected void initStreamEvents(P partition, O offsets) throws InterruptedException {
+        super.initStreamEvents(partition, offsets);
+        run.dispatcher.setEventListener(DataChangeEventListener.NO_OP());
     }
 
     @Override
