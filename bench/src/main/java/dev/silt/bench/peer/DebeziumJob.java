@@ -150,6 +150,8 @@ public final class DebeziumJob implements Callable<Integer> {
         settings.put("plugin.name", "pgoutput");
         settings.put("publication.autocreate.mode", "filtered");
         settings.put("table.include.list", "public." + BatchWriter.TABLE);
+        // Silt writes messages of its own to the log, which every slot of the database gets.
+        settings.put("message.prefix.exclude.list", ".*");
         Stream.of("name", "topic.prefix", "slot.name", "publication.name").forEach(key -> settings.put(key, slot));
         settings.put("offset.storage.file.filename", offsets.toString());
         settings.put("database.hostname", database.getHost());
