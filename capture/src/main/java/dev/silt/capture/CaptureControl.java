@@ -81,28 +81,26 @@ public final class CaptureControl implements AutoCloseable {
                         Instant.now(),
                         Instant.ofEpochMilli(first.writtenMillis()).plus(SILENCE)))
                 .plus(SILENCE);
-        while (first.running() && Instant.now().isBefore(deadline)) {
+        while (first.phase() != Checkpoint.Phase.STOPPED && Instant.now().isBefore(deadline)) {
             Checkpoint next = explained(() -> {
                 Thread.sleep(PAUSE.toMillis());
                 return checkpoint();
             });
             if (next.writtenMillis() != first.writtenMillis()) {
-                return next.running();
+                return next.phase() != Checkpoint.Phase.STOPPED;
             }
         }
         return false;
     }
 
-    /** Waits until the topics hold all that the database has committed by now. False if capture is not running. */
+    /** Waits until the topics hold all that the database has committed by now. False if capture is not streaming. */
     public boolean awaitCatchUp() {
         return isRunning()
                 && explained(() -> {
                     String barrier = Outbox.postBarrier(cluster, topics.names());
                     topics.awaitVisible(List.of(topics.names().state()));
                     while (state().orElseThrow().barriers().contains(barrier)) {
-                        if (!isRunning()) {
-                            return false;
-                        }
+                        if (!isRunning() || checkpoint().phase() != Checkpoint.Phase.STREAMING) { return false; }
                     }
                     topics.awaitVisible(topics.idsOf(
                                     tables().stream().map(TableRecord::topic).toList())

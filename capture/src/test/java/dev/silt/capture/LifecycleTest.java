@@ -69,10 +69,11 @@ class LifecycleTest {
             return true;
         });
         assertThat(rig.once().failure()).contains(database.slot(), "silt resync");
-        control.requestResync(Set.of());
-        assertThat(rig.once().log("t")).containsExactly("r [1, 1]", "r [1, 2]");
-        assertThat(rig.sink("t").sweeps())
-                .singleElement()
+        rig.start();
+        await().atMost(CaptureRig.PATIENCE).until(control::isRunning);
+        assertThat(control.awaitCatchUp()).isFalse();
+        rig.stop();
+        control.requestResync(Set.of()); assertThat(rig.once().log("t")).containsExactly("r [1, 1]", "r [1, 2]"); assertThat(rig.sink("t").sweeps()).singleElement()
                 .satisfies(sweep -> assertThat(sweep.snapshot().epoch())
                         .isGreaterThan(rig.sink("t").changes().get(0).position().epoch()));
         assertThat(control.pendingResync()).isFalse();
@@ -111,7 +112,19 @@ class LifecycleTest {
     }
 
     @Test
-    void aSecondCaptureFencesTheFirst() throws SQLException {
+    void aCaptureThatWaitsForItsSlotShowsThatItLives() throws SQLException {
+        try (var writer = server.connect(database)) {
+            writer.setAutoCommit(false);
+            writer.createStatement().execute("UPDATE t SET v = 2");
+            rig.start();
+            await().atMost(CaptureRig.PATIENCE).until(control::isRunning);
+            assertThat(List.of(control.isRunning(), control.isRunning())).containsOnly(true);
+            writer.commit();
+        }
+        rig.eventually(() -> assertThat(rig.log("t")).containsExactly("r [1, 2]"));
+    }
+
+    @Test void aSecondCaptureFencesTheFirst() throws SQLException {
         rig.once().start();
         await().atMost(CaptureRig.PATIENCE).until(control::isRunning);
         assertThatThrownBy(control::teardown).hasMessageContaining("Stop the pipeline first");

@@ -1,5 +1,6 @@
 package dev.silt.capture;
 
+import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.hash.Hashing;
@@ -63,7 +64,7 @@ class MaskTest {
     @ParameterizedTest
     @CsvSource({
         "public.users, the mask public.users.ssn matches no column",
-        "*, has lost the masked column ssn and gained social"
+        "*, may be the masked column ssn"
     })
     void aRenamedColumnStopsItsTableAloneUntilItIsMaskedAgain(String tables, String message) throws SQLException {
         server.execute(
@@ -82,6 +83,9 @@ class MaskTest {
                 assertThat(rig.stops().get("users")).contains(message);
             });
             rig.stop();
+            try (CaptureControl control = new CaptureControl(rig.source(), rig.cluster())) {
+                control.requestResync(Set.of());
+            }
             assertThat(rig.once().stops().get("users")).contains(message);
 
             rig.choose(TableChoice.ALL, Map.of(), mask(tables, "social", Mask.Action.HASH));
@@ -91,7 +95,27 @@ class MaskTest {
     }
 
     @Test
-    void aMisspelledTableStopsThoseThatHaveTheColumn() throws SQLException {
+    void aCopyOfAMaskedTableWaitsForAMaskOfItsOwn() throws SQLException {
+        server.execute(database, "CREATE TABLE users (id INT PRIMARY KEY, name TEXT, ssn TEXT)", "CREATE TABLE _users_new (LIKE users INCLUDING ALL)");
+        Mask ssn = mask("public.users", "ssn", Mask.Action.DROP);
+        try (CaptureRig rig = new CaptureRig(CaptureRig.source(database, ssn))) {
+            assertThat(rig.once().stops()).containsOnlyKeys("_users_new");
+            rig.choose(TableChoice.ALL, Map.of(), ssn, mask("public._users_new", "ssn", Mask.Action.KEEP));
+            assertThat(rig.once().stops()).isEmpty();
+        }
+    }
+
+    @Test
+    void aMaskedColumnThatIsAddedCostsNoChange() throws SQLException {
+        server.execute(database, "CREATE TABLE users (id INT PRIMARY KEY, gone INT)");
+        try (CaptureRig rig = new CaptureRig(CaptureRig.source(database, mask("*", "ssn", Mask.Action.HASH)))) {
+            rig.once();
+            server.execute(database, "INSERT INTO users VALUES (1, 1)", "ALTER TABLE users ADD ssn TEXT", "UPDATE users SET ssn = 'secret'");
+            assertThat(rig.once().log("users")).containsExactly("upsert [1, 1]", "upsert [1, 1, " + hash("secret") + "]");
+        }
+    }
+
+    @Test void aMisspelledTableStopsThoseThatHaveTheColumn() throws SQLException {
         server.execute(
                 database,
                 "CREATE TABLE users (id INT PRIMARY KEY, ssn TEXT)",

@@ -59,6 +59,11 @@ public final class Envelopes {
         return new Envelopes(table.name(), new RowFormat(row, table.keyColumns(), masks, value -> false), buffer);
     }
 
+    /** Takes over between the two halves of a change of key, which have one schema. */
+    public void followOn(Envelopes earlier) {
+        departed = earlier.departed;
+    }
+
     public RowFormat format() {
         return format;
     }

@@ -39,9 +39,9 @@ public final class RowFormat {
     private final byte[] description;
     private final String id;
 
-    /** Throws a {@link UserError} if the masks do not fit. */
+    /** Throws a {@link UserError} if a mask drops a part of the key. */
     public RowFormat(Schema row, List<String> key, Masks masks, Predicate<Object> isUnsent) {
-        masks.check(namesOf(row), key);
+        masks.checkKey(key);
         this.isUnsent = isUnsent;
         fields = row.fields().toArray(Field[]::new);
         ObjectNode described = JsonNodeFactory.instance.objectNode().put("type", "struct");

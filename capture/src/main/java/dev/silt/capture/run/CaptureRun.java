@@ -1,5 +1,6 @@
 package dev.silt.capture.run;
 
+import dev.silt.capture.store.Checkpoint;
 import static java.util.Objects.requireNonNull;
 
 import dev.silt.capture.Capture;
@@ -44,7 +45,9 @@ public final class CaptureRun implements Capture {
     /** How long a single update bears with an outage. */
     private static final Duration PATIENCE = Duration.ofSeconds(15);
 
-    private final DatabaseSource source;
+    /** And how often with one that comes back after it had gone on. */ private static final int MOST_RELAPSES = 3;
+
+ private final DatabaseSource source;
     private final KafkaCluster cluster;
     private final Path scratch;
     private final boolean once;
@@ -85,7 +88,7 @@ public final class CaptureRun implements Capture {
     }
 
     private void keepCapturing() throws InterruptedException {
-        Instant failingSince = null;
+        Instant failingSince = null; int relapses = 0;
         String lastWarning = "";
         while (stop.getCount() > 0) {
             CaptureStatus before = reports.status();
@@ -94,10 +97,8 @@ public final class CaptureRun implements Capture {
             if (failure == null) {
                 return;
             }
-            CaptureStatus after = reports.status();
-            if (failingSince == null
-                    || after.changes() > before.changes()
-                    || (!once && !Objects.equals(after.lastCommit(), before.lastCommit()))) {
+            boolean streamed = !Objects.equals(reports.status().lastCommit(), before.lastCommit());
+            if (failingSince == null || (streamed && (!once || ++relapses < MOST_RELAPSES))) {
                 failingSince = Instant.now();
             }
             boolean lasting = failingSince.plus(PATIENCE).isBefore(Instant.now());
@@ -121,7 +122,7 @@ public final class CaptureRun implements Capture {
     /** Spares the next command the wait that tells a crashed capture from a running one. */
     private void signOff() throws InterruptedException {
         if (seemsToRun && !replaced) {
-            attempt((state, outbox, place) -> place.commit(false));
+            attempt((state, outbox, place) -> place.commit(Checkpoint.Phase.STOPPED));
         }
     }
 
@@ -161,11 +162,11 @@ public final class CaptureRun implements Capture {
     }
 
     private void runSession(StateTopic state, Outbox outbox, Place place) throws SQLException, InterruptedException {
-        place.commit(true);
+        place.commit(Checkpoint.Phase.CONNECTING);
         hasOwned = true;
         try (Session session = new Session(
-                new Parts(source, new Loop(), outbox, topics, place, reports, new JsonBuffer(), scratch), state)) {
-            session.run(once, () -> stop.getCount() == 0);
+                new Parts(source, new Loop(), outbox, topics, place, reports, new JsonBuffer(), scratch, once, () -> stop.getCount() == 0), state)) {
+            session.run();
         }
     }
 

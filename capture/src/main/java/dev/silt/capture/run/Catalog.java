@@ -27,8 +27,7 @@ public final class Catalog {
     /** Changes nothing in the database. */
     public List<SourceTable> read() throws SQLException {
         List<SourceTable> tables = database.tables();
-        List<Mask> strays = strays(tables);
-        return tables.stream().map(table -> withMasksChecked(table, strays)).toList();
+        return tables.stream().map(new MaskGuard(source, tables)::checked).toList();
     }
 
     /** What was refused is tried again each time, since a right may have been granted or a lock released. */
@@ -50,20 +49,7 @@ public final class Catalog {
     }
 
     List<UserError> strayMasks(List<SourceTable> tables) {
-        return strays(tables).stream().map(mask -> stray(mask, "")).toList();
-    }
-
-    private List<Mask> strays(List<SourceTable> tables) {
-        return source.masks().stream()
-                .filter(mask -> tables.stream().noneMatch(table -> mask.tables().matches(table.name())))
-                .toList();
-    }
-
-    private UserError stray(Mask mask, String consequence) {
-        return new UserError(
-                mask.location() + ": the mask " + mask + " matches no table of source " + source.name() + consequence,
-                "Correct its table's name, whose case counts, or remove it.");
-    }
+        return new MaskGuard(source, tables).strayMasks(); }
 
     /** The entries of {@code tables} that match nothing. */
     List<UserError> missingTables(List<SourceTable> tables) {
@@ -83,21 +69,4 @@ public final class Catalog {
                 .toList();
     }
 
-    /** A mask whose table is misspelled or was renamed stops the tables that it may have been meant for. */
-    private SourceTable withMasksChecked(SourceTable table, List<Mask> strays) {
-        try {
-            Masks masks = new Masks(source, table.name());
-            masks.check(table.columnNames(), table.keyColumns());
-            for (Mask mask : strays) {
-                if (table.columnNames().stream()
-                        .anyMatch(column ->
-                                mask.matchesColumn(column) && masks.of(column).isEmpty())) {
-                    throw stray(mask, ", and " + table.name() + " has such a column without a mask");
-                }
-            }
-            return table;
-        } catch (UserError unfit) {
-            return table.obstacle() == null ? table.obstructedBy(unfit) : table;
-        }
-    }
 }

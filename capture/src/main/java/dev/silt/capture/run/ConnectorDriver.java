@@ -96,7 +96,7 @@ final class ConnectorDriver implements Driver {
         if (!streaming) {
             parts.place().beginEpoch(new Bookmark(connector.className(), Map.of()));
         }
-        parts.place().commit(true);
+        parts.place().commit(Checkpoint.Phase.STREAMING);
         Map<String, String> properties =
                 new HashMap<>(Map.of("bigint.unsigned.handling.mode", "precise", "interval.handling.mode", "string"));
         properties.putAll(parts.source().properties());
@@ -243,9 +243,7 @@ final class ConnectorDriver implements Driver {
         feed = feed == null ? feeds.add(table, definition) : feed;
         schemas.put(feed, record.valueSchema());
         try {
-            if (!feed.record().need().wasRequested()) {
-                feed.masks().checkChange(feed.record().definition().columnNames(), columns);
-            }
+            feed.masks().check(columns, key); feed.masks().checkChange(feed.record().definition().columnNames(), columns);
             feed.update(feed.record().with(definition));
         } catch (UserError unfit) {
             feed.stop(unfit);

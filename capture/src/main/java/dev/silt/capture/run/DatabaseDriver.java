@@ -1,5 +1,8 @@
 package dev.silt.capture.run;
 
+import java.util.ArrayList;
+import java.time.Instant;
+import dev.silt.capture.store.Checkpoint;
 import dev.silt.capture.database.Bookmark;
 import dev.silt.capture.database.Database;
 import dev.silt.capture.database.LogMark;
@@ -53,14 +56,14 @@ final class DatabaseDriver implements Driver {
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored")
-    public void start(StateTopic state) throws SQLException {
+    public void start(StateTopic state) throws SQLException, InterruptedException {
         Map<String, StateTopic.Request> requests = state.requests();
-        Outages.requireNone(database.check());
+        Outages.requireNone(await(database::check));
 
         boolean startsOver = !parts.place().hasOffsets() || hasLostPlace(requests);
-        List<SourceTable> tables = catalog.readAndPublish();
+        List<SourceTable> tables = await(catalog::readAndPublish);
         if (startsOver) {
-            parts.place().beginEpoch(database.begin());
+            parts.place().beginEpoch(await(database::begin));
             feeds.chosen().forEach(feed -> feed.need(TableRecord.Need::withGap));
         }
         definitions.reconcile(tables, requests);
@@ -69,7 +72,7 @@ final class DatabaseDriver implements Driver {
         if (tables.isEmpty()) {
             parts.reports().warnOnce("Source " + parts.source().name() + " has none of the chosen tables so far");
         }
-        parts.place().commit(true);
+        parts.place().commit(Checkpoint.Phase.STREAMING);
 
         Map<String, String> properties = new HashMap<>(database.connectorProperties());
         properties.putAll(parts.source().properties());
@@ -88,6 +91,32 @@ final class DatabaseDriver implements Driver {
                 snapshotter.run(own);
             }
         }));
+    }
+
+    @FunctionalInterface
+    private interface Query<T> {
+        T run() throws SQLException;
+    }
+
+    /** A database may take long, as over a new slot. Checkpoints go on meanwhile, or this would be taken for dead. */
+    private <T> T await(Query<T> query) throws SQLException, InterruptedException {
+        List<T> answer = new ArrayList<>();
+        parts.loop().spawn("silt-database", () -> {
+            T result = query.run();
+            parts.loop().post(() -> answer.add(result));
+        });
+        Instant due = Instant.now().plus(WATCH_INTERVAL);
+        while (answer.isEmpty()) {
+            if (parts.stopping().getAsBoolean()) {
+                throw new Outages.Restart();
+            }
+            if (Instant.now().isAfter(due)) {
+                parts.place().commit(Checkpoint.Phase.CONNECTING);
+                due = Instant.now().plus(WATCH_INTERVAL);
+            }
+            parts.loop().runNext(Session.TICK);
+        }
+        return answer.get(0);
     }
 
     /** Only a user's request gives the place up, since a gap leaves a hole in the history. */

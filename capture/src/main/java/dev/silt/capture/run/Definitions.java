@@ -58,13 +58,13 @@ final class Definitions {
                 feeds.add(table.name(), definitionOf(table, new Masks(parts.source(), table.name()), Set.of()));
             }
         }
-        List<TableFeed> requested = feeds.take(requests);
+        feeds.take(requests);
         for (TableFeed feed : feeds.chosen()) {
             SourceTable table = current.get(feed.record().name());
             if (table == null) {
                 noteGone(feed);
             } else {
-                follow(feed, table, requested.contains(feed));
+                follow(feed, table);
             }
         }
     }
@@ -86,7 +86,7 @@ final class Definitions {
                 .with(record.need().leavesTopicWhole() ? TableRecord.Need.NONE : TableRecord.Need.GAP));
     }
 
-    private void follow(TableFeed feed, SourceTable table, boolean requested) {
+    private void follow(TableFeed feed, SourceTable table) {
         TableRecord.Definition last = feed.record().definition();
         Set<String> former = new TreeSet<>(last.formerColumns());
         former.addAll(last.columnNames());
@@ -96,9 +96,7 @@ final class Definitions {
             if (table.obstacle() != null) {
                 throw table.obstacle();
             }
-            if (!requested) {
-                feed.masks().checkChange(last.columnNames(), next.columnNames());
-            }
+            feed.masks().checkChange(last.columnNames(), next.columnNames());
         } catch (UserError obstacle) {
             obstructed.add(table.name());
             feed.stop(obstacle);
@@ -107,7 +105,7 @@ final class Definitions {
         if (obstructed.remove(table.name()) || !next.equals(last)) {
             feed.unstop();
         }
-        if (!next.masks().equals(last.masks())) {
+        if (!feed.masks().fingerprint(last.columnNames()).equals(last.masks())) {
             feed.dropHold();
             feed.need(TableRecord.Need::withGap);
         } else if (!database.keepsRows(last.identity(), next.identity())

@@ -94,8 +94,7 @@ final class Feeds {
         }
     }
 
-    /** Returns the tables that new requests name. */
-    List<TableFeed> take(Map<String, StateTopic.Request> requests) {
+    void take(Map<String, StateTopic.Request> requests) {
         List<TableFeed> named = new ArrayList<>();
         requests.forEach((key, request) -> {
             if (takenRequests.add(key)) {
@@ -108,9 +107,7 @@ final class Feeds {
         named.forEach(feed -> {
             feed.unstop();
             feed.need(TableRecord.Need::withRequest);
-        });
-        return named;
-    }
+        }); }
 
     void dropHolds() {
         feeds.values().forEach(TableFeed::dropHold);

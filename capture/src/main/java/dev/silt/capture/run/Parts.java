@@ -1,5 +1,6 @@
 package dev.silt.capture.run;
 
+import java.util.function.BooleanSupplier;
 import dev.silt.capture.message.JsonBuffer;
 import dev.silt.capture.store.CaptureTopics;
 import dev.silt.capture.store.Outbox;
@@ -15,4 +16,4 @@ record Parts(
         Place place,
         Reports reports,
         JsonBuffer buffer,
-        Path scratch) {}
+        Path scratch, boolean once, BooleanSupplier stopping) {}

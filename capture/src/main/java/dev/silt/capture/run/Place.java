@@ -103,15 +103,14 @@ final class Place implements ConnectorMemory {
         return latest;
     }
 
-    void commit(boolean running) {
+    void commit(Checkpoint.Phase phase) {
         while (historyStored < history.size()) {
             outbox.storeHistory(historyStored, history.get(historyStored));
             historyStored++;
         }
         outbox.commit(new Checkpoint(
                 Checkpoint.FORMAT,
-                owner,
-                running,
+                owner, phase,
                 System.currentTimeMillis(),
                 epoch,
                 server,

@@ -1,5 +1,6 @@
 package dev.silt.capture.run;
 
+import dev.silt.capture.store.Checkpoint;
 import dev.silt.capture.Captures;
 import dev.silt.capture.database.Database;
 import dev.silt.capture.store.StateTopic;
@@ -16,7 +17,7 @@ final class Session implements AutoCloseable {
     private static final Duration COMMIT_INTERVAL = Duration.ofMillis(100);
     private static final Duration IDLE_COMMIT_INTERVAL = Duration.ofSeconds(3);
     private static final Duration TRIM_INTERVAL = Duration.ofHours(1);
-    private static final Duration TICK = Duration.ofMillis(20);
+    static final Duration TICK = Duration.ofMillis(20);
 
     private final Parts parts;
     private final StateTopic state;
@@ -39,27 +40,24 @@ final class Session implements AutoCloseable {
     }
 
     /** Returns when it is asked to stop or, in a single update, has caught up. */
-    void run(boolean once, BooleanSupplier stopping) throws SQLException, InterruptedException {
+    void run() throws SQLException, InterruptedException {
         feeds.announce(state.requests().values());
-        parts.place().commit(true);
+        parts.place().commit(Checkpoint.Phase.CONNECTING);
         driver.start(state);
         parts.reports().connected();
         parts.loop().spawn("silt-topics", this::keepTopics);
-        while (!stopping.getAsBoolean() && !(once && driver.isCaughtUp())) {
+        while (!parts.stopping().getAsBoolean() && !(parts.once() && driver.isCaughtUp())) {
             parts.loop().runNext(TICK);
             long overdue = System.nanoTime() - commitDueNanos;
             if (overdue > (parts.outbox().hasUncommitted() ? 0 : IDLE_COMMIT_INTERVAL.toNanos())) {
-                commit(true);
-            }
-        }
-        commit(false);
+                commit(Checkpoint.Phase.STREAMING); } } commit(Checkpoint.Phase.STOPPED);
         parts.topics().awaitVisible(parts.topics().idsOf(feeds.topics()).keySet());
     }
 
     /** A commit to many topics takes long, and is given at most a third of the time. */
-    private void commit(boolean running) throws InterruptedException {
+    private void commit(Checkpoint.Phase phase) throws InterruptedException {
         long started = System.nanoTime();
-        parts.place().commit(running);
+        parts.place().commit(phase);
         driver.acknowledge();
         parts.reports().committed();
         long ended = System.nanoTime();

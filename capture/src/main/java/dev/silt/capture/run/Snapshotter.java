@@ -106,7 +106,7 @@ final class Snapshotter {
                 copy(snapshot, hold);
             }
         } catch (TableMoved moved) {
-            LoggerFactory.getLogger(Snapshotter.class).info("{}, so it is read again", moved.getMessage());
+            loop.post(() -> hold.feed().moved(moved));
         } catch (UserError unreadable) {
             loop.post(() -> hold.feed().stop(unreadable));
         }

@@ -1,5 +1,6 @@
 package dev.silt.capture.run;
 
+import dev.silt.capture.database.TableMoved;
 import static java.util.Objects.requireNonNull;
 
 import dev.silt.capture.database.LogPoint;
@@ -33,12 +34,14 @@ import org.slf4j.LoggerFactory;
 final class TableFeed {
     private static final Logger LOG = LoggerFactory.getLogger(TableFeed.class);
 
-    private final Parts parts;
+    private static final int MOST_MOVES = 5;
+
+private final Parts parts;
     private final Masks masks;
     private final Predicate<Object> isUnsent;
     private TableRecord record;
     private @Nullable Hold hold;
-    private boolean stopped;
+    private boolean stopped; private boolean hadSnapshot; private int moves;
     private @Nullable Schema envelopeSchema;
     private @Nullable Envelopes envelopes;
 
@@ -57,14 +60,22 @@ final class TableFeed {
         return masks;
     }
 
+    /** A single update leaves a table's second snapshot to the next run, or it might never end. */
     boolean wantsSnapshot() {
-        return !stopped && record.need() != TableRecord.Need.NONE;
+        return !stopped && record.need() != TableRecord.Need.NONE && !(parts.once() && hadSnapshot && record.need() == TableRecord.Need.BACKFILL);
+    }
+
+    /** It is tried again, but not for ever in a single update. */
+    void moved(TableMoved moved) {
+        LOG.info("{}, so it is read again", moved.getMessage());
+        if (++moves >= MOST_MOVES && parts.once()) {
+            stop(new UserError(moved.getMessage() + ", " + moves + " times in a row", "Run again when it is not being altered or locked."));
+        }
     }
 
     void update(TableRecord changed) {
         if (!changed.equals(record)) {
-            record = changed;
-            envelopeSchema = null;
+            envelopeSchema = changed.definition().equals(record.definition()) ? envelopeSchema : null; record = changed;
             parts.outbox().store(changed);
         }
     }
@@ -118,12 +129,12 @@ final class TableFeed {
         if (current == null || change.valueSchema() != envelopeSchema) {
             Schema row = change.valueSchema().field("after").schema();
             List<String> columns = RowFormat.namesOf(row);
-            masks.checkChange(record.definition().columnNames(), columns);
+            // A change may be older than the catalog, and have columns that are gone by now.
+            masks.checkChange(record.definition().columnNames(), columns.stream().filter(column -> !record.definition().formerColumns().contains(column)).toList());
             current = new Envelopes(
                     record.name(), new RowFormat(row, keyAmong(columns, change), masks, isUnsent), parts.buffer());
             parts.outbox().describe(current.format());
-            envelopes = current;
-            envelopeSchema = change.valueSchema();
+            if (envelopes != null) { current.followOn(envelopes); } envelopes = current; envelopeSchema = change.valueSchema();
         }
         return current;
     }
@@ -172,8 +183,7 @@ final class TableFeed {
     void endSnapshot(Order order, TableRecord.Need need) {
         TableRecord.Begun begun = requireNonNull(record.snapshot());
         send(Envelopes.end(order, begun.sweeps() ? Objects.requireNonNullElse(begun.firstAttempt(), order) : null));
-        dropHold();
-        update(record.with(new TableRecord.Begun(begun.order(), begun.offset(), begun.sweeps(), null))
+        dropHold(); hadSnapshot = true; update(record.with(new TableRecord.Begun(begun.order(), begun.offset(), begun.sweeps(), null))
                 .with(need));
         TableName name = record.name();
         parts.outbox().afterCommit(() -> parts.reports().needsNoSnapshot(name));

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Where a capture stands. It is stored with each of its Kafka transactions.
  *
  * @param owner the process that wrote it
- * @param running false once that has stopped cleanly
+ * @param phase of that process
  * @param epoch 0 before the first place in the log is taken
  * @param offsets Debezium's, by its source partition as JSON
  * @param lastNumber the highest that has been given to a transaction
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record Checkpoint(
         int format,
         String owner,
-        boolean running,
+        Phase phase,
         long writtenMillis,
         long epoch,
         String server,
@@ -26,7 +26,14 @@ public record Checkpoint(
         @Nullable Transaction transaction) {
 
     public static final int FORMAT = 1;
-    public static final Checkpoint NONE = new Checkpoint(FORMAT, "", false, 0, 0, "", Map.of(), 0, null);
+    public static final Checkpoint NONE = new Checkpoint(FORMAT, "", Phase.STOPPED, 0, 0, "", Map.of(), 0, null);
+
+    public enum Phase {
+        /** Also while it waits for a database that is down, or for a resync. */
+        CONNECTING,
+        STREAMING,
+        STOPPED
+    }
 
     /**
      * A source transaction.

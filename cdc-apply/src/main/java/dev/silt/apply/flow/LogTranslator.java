@@ -1,5 +1,10 @@
 package dev.silt.apply.flow;
 
+import dev.silt.core.schema.FieldNames;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
 import dev.silt.apply.batch.Batch;
@@ -62,6 +67,37 @@ final class LogTranslator implements Translator {
     @Override
     public void translate(Change change, Batch run) {
         LogPosition inLog = captured ? requireNonNull(change.position()) : null;
+        Supplier<Change> oldRow = change.movesKey() ? change.oldRow() : null;
+        Change old = oldRow == null ? null : oldRow.get();
+        if (old == null || keepsKey(old, change)) {
+            add(change, inLog, run);
+            return;
+        }
+        // In a captured topic the delete had the place before this one.
+        LogPosition earlier = inLog == null ? null : new LogPosition(inLog.epoch(), inLog.major(), inLog.minor() - 1, inLog.fine(), inLog.transaction());
+        // Neither half is logged if the other is a bad record.
+        Batch both = new Batch();
+        add(half(Operation.DELETE, old, change), earlier, both);
+        add(half(Operation.UPSERT, change, change), inLog, both);
+        both.forEachEvent(event -> run.add(event, change.commitMicros()));
+    }
+
+    /** A part of the key that the old row does not give has not changed. */
+    private static boolean keepsKey(Change old, Change update) {
+        return update.shape().keyColumns().stream().allMatch(column -> valueOf(old, column).map(value -> Objects.deepEquals(value, valueOf(update, column).orElse(null))).orElse(true));
+    }
+
+    private static Optional<Object> valueOf(Change change, String column) {
+        StructType schema = change.shape().schema();
+        int ordinal = FieldNames.indexOf(schema, column);
+        return Optional.ofNullable(ordinal < 0 ? null : change.row().get(ordinal, schema.fields()[ordinal].dataType()));
+    }
+
+    private static Change half(Operation operation, Change row, Change update) {
+        return new Change(row.shape(), row.row(), operation, false, update.position(), update.commitMicros(), row.unchanged(), null, false, operation == Operation.UPSERT, update.record());
+    }
+
+    private void add(Change change, @Nullable LogPosition inLog, Batch run) {
         UTF8String position = inLog == null ? positions.nextIn(change.record()) : positions.inLog(inLog);
         Sequence sequence = inLog == null ? Sequence.LOWEST : Sequencer.inLog(inLog, 0, false, scratch);
         run.add(

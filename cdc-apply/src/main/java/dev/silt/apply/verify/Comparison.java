@@ -55,7 +55,7 @@ public final class Comparison {
     private @Nullable Fingerprints fingerprints;
     private long unusable;
 
-    /** A log shows no old values for an update, so what the source table holds does not follow from it. */
+    /** A log shows no old values for an update, and maybe only the key for a delete, so what the source table holds does not follow from it. */
     public static final class LogHasUpdates extends RuntimeException {
         private static final long serialVersionUID = 1;
     }
@@ -98,7 +98,7 @@ public final class Comparison {
     public void readReplica(RowShape source, LogPosition snapshot) {
         Fingerprints prints = fingerprintsOf(source);
         StructType schema = version.schema();
-        Function<InternalRow, Tally.@Nullable Mark> marks = isLog ? marksOfLog(snapshot) : marksOfRows();
+        Function<InternalRow, Tally.@Nullable Mark> marks = isLog ? marksOfLog(snapshot, !source.keyColumns().isEmpty()) : marksOfRows();
         TableScan.read(folder, version, row -> {
             Tally.Mark mark = marks.apply(row);
             if (mark != null) {
@@ -171,7 +171,7 @@ public final class Comparison {
         return row -> end < 0 || row.isNullAt(end) ? Tally.Mark.IN_REPLICA : null;
     }
 
-    private Function<InternalRow, Tally.@Nullable Mark> marksOfLog(LogPosition snapshot) {
+    private Function<InternalRow, Tally.@Nullable Mark> marksOfLog(LogPosition snapshot, boolean keyed) {
         int operation = FieldNames.indexOf(version.schema(), ChangeLog.COLUMNS.fieldNames()[0]);
         int position = FieldNames.indexOf(version.schema(), ChangeLog.KEYS.get(0));
         UTF8String[] start = {ExpectedRows.positionOf(snapshot)};
@@ -185,7 +185,7 @@ public final class Comparison {
             if (row.getUTF8String(position).binaryCompare(start[0]) <= 0) {
                 return null;
             }
-            if (UPSERT.equals(row.getUTF8String(operation))) {
+            if (UPSERT.equals(row.getUTF8String(operation)) || (keyed && DELETE.equals(row.getUTF8String(operation)))) {
                 throw new LogHasUpdates();
             }
             return DELETE.equals(row.getUTF8String(operation)) ? Tally.Mark.LEFT_REPLICA : Tally.Mark.IN_REPLICA;

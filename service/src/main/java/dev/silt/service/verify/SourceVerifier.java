@@ -1,5 +1,7 @@
 package dev.silt.service.verify;
 
+import java.util.LinkedHashSet;
+import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import dev.silt.apply.verify.Comparison;
@@ -57,15 +59,17 @@ final class SourceVerifier {
         this.scratch = scratch;
     }
 
-    void verify(Predicate<TableName> chosen) throws IOException {
+    /** Takes all tables if none is named. */ void verify(Set<TableName> named) throws IOException {
         DatabaseSource database = requireNonNull(replication.database());
         try (SourceRows rows = new SourceRows(database);
                 CaptureControl control = new CaptureControl(database, cluster)) {
+            Set<TableName> absent = new LinkedHashSet<>(named);
             for (SourceTable table : rows.tables()) {
-                if (chosen.test(table.name())) {
+                if (absent.remove(table.name()) || named.isEmpty()) {
                     verify(table, rows, control);
                 }
             }
+            absent.forEach(table -> verdicts.unverified(replication.tables().nameOf(table), "The source no longer has " + table + "."));
             if (!suspects.isEmpty()) {
                 judge(control);
             }
@@ -108,7 +112,7 @@ final class SourceVerifier {
                 suspects.add(new Suspect(name, captured, comparison));
             }
         } catch (Comparison.LogHasUpdates updates) {
-            verdicts.passedOver(name, "It is a log with updates, from which the source's rows do not follow.");
+            verdicts.passedOver(name, "It is a log with updates or deletes by key, from which the source's rows do not follow.");
         } catch (UserError obstacle) {
             verdicts.unverified(name, obstacle.getMessage());
         }

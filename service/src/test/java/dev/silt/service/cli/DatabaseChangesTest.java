@@ -34,17 +34,17 @@ class DatabaseChangesTest extends DatabaseWorkspace {
                             + " SELECT n, 0, repeat(n::text, 9000), array_fill(n, ARRAY[2000]) FROM generate_series(1, 2) n");
         }
         execute("CREATE TABLE users (id int PRIMARY KEY, email text NOT NULL)", "INSERT INTO users VALUES (1, 'a')");
-        replicate("", "history: {scd_type: 2}\nusers: {keys: email}");
+        execute("CREATE TABLE log (id int PRIMARY KEY)", "INSERT INTO log VALUES (1)"); replicate("", "history: {scd_type: 2}\nusers: {keys: email}\nlog: {mode: append}");
         silt("run", "--once").exits(0);
         for (String table : List.of("latest", "history")) {
             execute(
                     "UPDATE " + table + " SET n = 1",
                     "UPDATE " + table + " SET id = 3 WHERE id = 1; UPDATE " + table + " SET id = 1 WHERE id = 2");
         }
-        execute("UPDATE users SET email = 'b'");
+        execute("UPDATE users SET email = 'b'", "UPDATE log SET id = 2");
 
         assertThat(silt("run", "--once").exits(1).err()).contains("users failed", "REPLICA IDENTITY FULL");
-        assertThat(silt("verify", "--tables", "latest,history").exits(0).out()).contains("equal 2");
+        assertThat(rows("SELECT _operation, id FROM log ORDER BY _position")).containsExactly("snapshot,1", "delete,1", "insert,2"); assertThat(silt("verify", "--tables", "latest,history").exits(0).out()).contains("equal 2");
         assertThat(
                         rows(
                                 "SELECT id, n, left(`the body`, 2), length(`the body`), numbers[1999], __END_AT IS NULL FROM history"))

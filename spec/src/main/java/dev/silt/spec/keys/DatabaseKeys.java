@@ -33,7 +33,7 @@ final class DatabaseKeys {
     private static final Option<Map<String, Mask.Action>> MASK = optional(
             "mask",
             new MappingType<>(Scalars.choice(Mask.Action.class)),
-            "Columns to hash or drop before they reach Kafka, as `schema.table.column`, `table.column` or `*.column`.");
+            "Columns to hash or drop before they reach Kafka, as `schema.table.column`, `table.column` or `*.column`. `keep` exempts one.");
     private static final Option<String> MASK_SALT =
             optional("mask_salt", Scalars.ANY_TEXT, "The secret that goes into each hash. Required by `hash`.");
     private static final Option<Map<String, String>> PROPERTIES = optional(

@@ -9,14 +9,11 @@ import java.util.regex.Pattern;
  * @param column may hold {@code *}; its case does not count
  */
 public record Mask(NamePattern tables, String column, Action action, Location location) {
-    public enum Action {
-        HASH,
+    /** From the least strict. */ public enum Action { KEEP, HASH,
         DROP
     }
 
-    public boolean matches(TableName table, String columnName) {
-        return tables.matches(table) && matchesColumn(columnName);
-    }
+    
 
     public boolean matchesColumn(String columnName) {
         return Pattern.compile(
