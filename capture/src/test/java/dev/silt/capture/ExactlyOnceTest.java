@@ -24,6 +24,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -102,6 +103,22 @@ class ExactlyOnceTest {
             requireEveryStep(changes);
         } finally {
             writing.set(false);
+        }
+    }
+
+    @Test
+    void aTableThatCannotBeReadHoldsUpNoOther() throws SQLException {
+        DatabaseServer server = BinlogServer.shared();
+        Connector.BuiltIn database = server.newDatabase();
+        server.execute(
+                database,
+                "CREATE TABLE a (id INT PRIMARY KEY, v INT)",
+                "CREATE TABLE b (id INT PRIMARY KEY, v INT)",
+                "INSERT INTO b VALUES (1, 1)",
+                "ALTER TABLE a DISCARD TABLESPACE");
+        try (CaptureRig rig = new CaptureRig(CaptureRig.source(database))) {
+            assertThat(rig.once().log("b")).containsExactly("r [1, 1]");
+            assertThat(rig.stops()).containsOnlyKeys("a");
         }
     }
 

@@ -99,7 +99,7 @@ class DatabaseSourceTest extends PipelineFiles {
                 .isEqualTo(new Connector.ByClass("org.example.Source", List.of(folder.resolve("lib/a.jar"))));
         assertThat(source.topicBytes()).isEqualTo(500L << 20);
         assertThat(source.masks())
-                .filteredOn(mask -> mask.matches(new TableName("hr", "staff"), "SSN"))
+                .filteredOn(mask -> mask.tables().matches(new TableName("hr", "staff")) && mask.matchesColumn("SSN"))
                 .extracting(Mask::action)
                 .containsExactly(Mask.Action.DROP);
     }

@@ -13,6 +13,7 @@ import dev.silt.capture.database.SourceTable;
 import dev.silt.capture.database.TableMoved;
 import dev.silt.capture.database.TableRows;
 import dev.silt.core.change.TableName;
+import dev.silt.core.error.UserError;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -23,10 +24,13 @@ import java.util.Set;
 
 /** A transaction with a consistent view, at an exact place in the log. */
 final class BinlogSnapshot implements Snapshot {
-    /** No such database or table, and a definition that is newer than the view. */
-    private static final Set<Integer> MOVED = Set.of(1049, 1146, 1412, 1932);
+    /** No such database or table, a definition that is newer than the view, and a lock that is not granted in time. */
+    private static final Set<Integer> MOVED = Set.of(1049, 1146, 1412, 1932, 1205, 1213);
 
     private static final Set<Integer> DENIED = Set.of(1142, 1143);
+    /** A tablespace that is missing or discarded, and a table that is corrupt. */
+    private static final Set<Integer> BROKEN = Set.of(1812, 1814, 1877, 1712);
+
     private static final String BEGIN = "START TRANSACTION READ ONLY, WITH CONSISTENT SNAPSHOT";
 
     private final Session session;
@@ -117,6 +121,12 @@ final class BinlogSnapshot implements Snapshot {
             unlock();
             throw moved;
         } catch (SQLException failure) {
+            if (BROKEN.contains(failure.getErrorCode())) {
+                unlock();
+                throw new UserError(
+                        name + " cannot be read: " + failure.getMessage(),
+                        "Mend it and run 'silt resync', or put it in exclude_tables.");
+            }
             if (!MOVED.contains(failure.getErrorCode()) && !DENIED.contains(failure.getErrorCode())) {
                 throw failure;
             }

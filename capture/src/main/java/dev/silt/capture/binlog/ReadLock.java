@@ -2,6 +2,7 @@ package dev.silt.capture.binlog;
 
 import dev.silt.capture.binlog.server.Session;
 import dev.silt.capture.binlog.server.TableEntry;
+import dev.silt.capture.database.TableMoved;
 import dev.silt.core.change.TableName;
 import dev.silt.core.error.UserError;
 import java.sql.SQLException;
@@ -19,7 +20,7 @@ import java.util.concurrent.TimeoutException;
 final class ReadLock {
     private static final int PATIENCE_MILLIS = 150;
     private static final int PAUSE_MILLIS = 400;
-    private static final int ATTEMPTS = 100;
+    private static final int ATTEMPTS = 20;
     private static final Set<Integer> DENIED = Set.of(1044, 1142, 1227);
 
     /** Opens a session. */
@@ -56,7 +57,7 @@ final class ReadLock {
             Thread.currentThread().interrupt();
             throw new SQLException("The snapshot was stopped", stopped);
         }
-        throw new SQLException("An open transaction keeps a snapshot of " + tables + " from starting");
+        throw new TableMoved(tables.get(0));
     }
 
     private static boolean tryLock(Session locker, String lock, Session killer)

@@ -52,7 +52,7 @@ public interface Database extends AutoCloseable {
     /** All that has been committed so far. The connector is sure to send a record that passes it, however idle. */
     LogMark mark() throws SQLException;
 
-    /** Opens a consistent view on a connection of its own. The tables are published. */
+    /** Opens a consistent view of published tables, on a connection of its own. Throws {@link TableMoved} if one is in the way. */
     Snapshot snapshot(List<SourceTable> tables) throws SQLException;
 
     /** Called every few seconds, to let the connector's offset move while the chosen tables are idle. */

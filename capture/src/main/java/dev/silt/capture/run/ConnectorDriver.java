@@ -151,9 +151,8 @@ final class ConnectorDriver implements Driver {
                 .map(name -> Changes.valueOf(source, name))
                 .filter(Objects::nonNull)
                 .toList();
-        LogPoint point =
-                names.isEmpty() ? new LogPoint(-1, parts.place().nextNumber()) : new LogPoint(micros, names.hashCode());
-        Checkpoint.Transaction transaction = parts.place().transactionAt(point);
+        Checkpoint.Transaction transaction = parts.place()
+                .transactionNamed(names.isEmpty() ? "#" + parts.place().nextNumber() : names + "@" + micros);
         Order order = new Order(
                 parts.place().epoch(),
                 transaction.number(),
@@ -164,7 +163,7 @@ final class ConnectorDriver implements Driver {
         } else if (feed.wantsSnapshot()) {
             feed.stop(new UserError("Changes to " + feed.record().name() + " were left out", "Run 'silt resync'."));
         }
-        feed.take(record, point, order, false);
+        feed.take(record, new LogPoint(transaction.number(), 0), order, false);
     }
 
     private void copy(TableFeed feed, SourceRecord record, Order order) throws InterruptedException {
@@ -243,7 +242,8 @@ final class ConnectorDriver implements Driver {
         feed = feed == null ? feeds.add(table, definition) : feed;
         schemas.put(feed, record.valueSchema());
         try {
-            feed.masks().check(columns, key); feed.masks().checkChange(feed.record().definition().columnNames(), columns);
+            feed.masks().check(columns, key);
+            feed.masks().checkChange(feed.record().definition().columnNames(), columns);
             feed.update(feed.record().with(definition));
         } catch (UserError unfit) {
             feed.stop(unfit);

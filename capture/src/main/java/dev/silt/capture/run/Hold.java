@@ -3,12 +3,14 @@ package dev.silt.capture.run;
 import dev.silt.capture.database.LogMark;
 import dev.silt.capture.database.LogPoint;
 import dev.silt.capture.database.SourceTable;
+import dev.silt.capture.message.Envelopes;
 import dev.silt.capture.message.Message;
 import dev.silt.capture.store.TableRecord;
 import dev.silt.ingest.captured.Order;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -27,7 +29,8 @@ final class Hold {
     private final Parts parts;
     private final TableFeed feed;
     private final SourceTable table;
-    private final boolean topicWasWhole;
+    private final TableRecord.Need needBefore;
+    private boolean begun;
     private final List<LogPoint> rewrites = new ArrayList<>();
     private @Nullable HeldChanges held;
     private long lastCovered;
@@ -38,7 +41,7 @@ final class Hold {
         this.parts = parts;
         this.feed = feed;
         this.table = table;
-        topicWasWhole = feed.record().need().leavesTopicWhole();
+        needBefore = feed.record().need();
         lastCovered = parts.place().nextNumber();
     }
 
@@ -78,18 +81,36 @@ final class Hold {
     boolean releaseCovered(LogMark snapshot) {
         return release(change -> snapshot.covers(change.point()), change -> {
             lastCovered = Math.max(lastCovered, change.transaction());
-            if (topicWasWhole) {
+            if (needBefore.leavesTopicWhole()) {
                 feed.send(change.message());
             }
         });
     }
 
-    Order orderAt(Instant time) {
-        return new Order(
-                parts.place().epoch(),
-                lastCovered + 1,
-                0,
-                java.time.temporal.ChronoUnit.MICROS.between(Instant.EPOCH, time));
+    Order begin(Envelopes rows, Instant time) throws InterruptedException {
+        Order order =
+                new Order(parts.place().epoch(), lastCovered + 1, 0, ChronoUnit.MICROS.between(Instant.EPOCH, time));
+        if (!over) {
+            begun = true;
+            feed.beginSnapshot(rows, order);
+        }
+        return order;
+    }
+
+    /** Gives the attempt up, and returns whether that is done. Until its first row it can leave the topic whole. */
+    boolean abandon() {
+        if (over) {
+            return true;
+        }
+        boolean restores = !begun && needBefore.leavesTopicWhole();
+        if (restores && !release(change -> true, change -> feed.send(change.message()))) {
+            return false;
+        }
+        feed.dropHold();
+        if (restores) {
+            feed.need(need -> need.wasRequested() ? TableRecord.Need.RESYNC : TableRecord.Need.BACKFILL);
+        }
+        return true;
     }
 
     void send(List<Message> rows) {

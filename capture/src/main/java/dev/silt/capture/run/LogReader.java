@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.connect.data.Struct;
@@ -27,6 +28,7 @@ final class LogReader {
     private final IdentityHashMap<LogMark, CompletableFuture<Void>> awaited = new IdentityHashMap<>();
     private final Map<String, Long> indexes = new HashMap<>();
     private @Nullable LogPoint point;
+    private String name = "";
     private @Nullable SourceRecord last;
 
     LogReader(Place place, Feeds feeds, LogRecords records) {
@@ -75,9 +77,11 @@ final class LogReader {
         LogPoint at = records.pointOf(record);
         if (!at.equals(point)) {
             point = at;
+            // After a failover a transaction has another place in the log, and the same GTID.
+            name = Objects.toString(Changes.valueOf(source, "gtid"), at.major() + ":" + at.minor());
             indexes.clear();
         }
-        Checkpoint.Transaction transaction = place.transactionAt(at);
+        Checkpoint.Transaction transaction = place.transactionNamed(name);
         TableFeed feed = feeds.get(Changes.tableOf(source));
         if (feed != null) {
             String topic = feed.record().topic();

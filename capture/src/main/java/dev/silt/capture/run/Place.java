@@ -1,7 +1,6 @@
 package dev.silt.capture.run;
 
 import dev.silt.capture.database.Bookmark;
-import dev.silt.capture.database.LogPoint;
 import dev.silt.capture.engine.ConnectorMemory;
 import dev.silt.capture.message.StoredJson;
 import dev.silt.capture.store.Checkpoint;
@@ -94,10 +93,10 @@ final class Place implements ConnectorMemory {
     }
 
     /** The latest transaction if it is this one, and else a new one. */
-    Checkpoint.Transaction transactionAt(LogPoint point) {
+    Checkpoint.Transaction transactionNamed(String name) {
         Checkpoint.Transaction latest = transaction;
-        if (latest == null || !latest.point().equals(point)) {
-            latest = new Checkpoint.Transaction(point, nextNumber(), new HashMap<>());
+        if (latest == null || !latest.name().equals(name)) {
+            latest = new Checkpoint.Transaction(name, nextNumber(), new HashMap<>());
             transaction = latest;
         }
         return latest;
@@ -110,7 +109,8 @@ final class Place implements ConnectorMemory {
         }
         outbox.commit(new Checkpoint(
                 Checkpoint.FORMAT,
-                owner, phase,
+                owner,
+                phase,
                 System.currentTimeMillis(),
                 epoch,
                 server,

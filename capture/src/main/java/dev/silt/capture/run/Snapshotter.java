@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** Takes the snapshots that tables want, on a thread of its own, while the stream goes on. */
 final class Snapshotter {
@@ -52,16 +51,37 @@ final class Snapshotter {
                     .toList());
             if (!topics.isEmpty()) {
                 Map<String, String> topicIds = parts.topics().createForTables(topics);
-                Attempt attempt = loop.ask(() -> hold(topicIds));
-                if (!attempt.holds().isEmpty()) {
-                    take(database, attempt);
+                if (!attempt(database, topicIds)) {
+                    for (Map.Entry<String, String> topic : topicIds.entrySet()) {
+                        attempt(database, Map.of(topic.getKey(), topic.getValue()));
+                    }
                 }
-                loop.post(() -> attempt.holds().stream()
-                        .filter(hold -> !hold.isOver())
-                        .forEach(hold -> hold.feed().dropHold()));
             }
             Thread.sleep(IDLE_PAUSE.toMillis());
         }
+    }
+
+    /** Returns false if one of several tables was in the way of all. */
+    private boolean attempt(Database database, Map<String, String> topicIds) throws SQLException, InterruptedException {
+        Attempt attempt = loop.ask(() -> hold(topicIds));
+        List<Hold> holds = attempt.holds();
+        boolean opened = true;
+        try {
+            if (!holds.isEmpty()) {
+                take(database, attempt);
+            }
+        } catch (TableMoved inTheWay) {
+            opened = holds.size() == 1;
+            if (opened) {
+                loop.post(() -> holds.get(0).feed().moved(inTheWay));
+            }
+        }
+        for (Hold hold : holds) {
+            if (!hold.isOver()) {
+                repeat(hold::abandon);
+            }
+        }
+        return opened;
     }
 
     /** Safe from any thread. */
@@ -119,13 +139,7 @@ final class Snapshotter {
         try (TableRows rows = snapshot.read(table)) {
             Envelopes envelopes = Envelopes.ofSnapshot(parts.source(), table, rows.schema(), buffer);
             repeat(() -> hold.releaseCovered(mark));
-            order = loop.ask(() -> {
-                Order begun = hold.orderAt(snapshot.time());
-                if (!hold.isOver()) {
-                    hold.feed().beginSnapshot(envelopes, begun);
-                }
-                return begun;
-            });
+            order = loop.ask(() -> hold.begin(envelopes, snapshot.time()));
             copyRows(rows, envelopes, order, hold);
         }
         repeat(() -> hold.releaseRest(mark, order));

@@ -1,6 +1,5 @@
 package dev.silt.capture.store;
 
-import dev.silt.capture.database.LogPoint;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +37,8 @@ public record Checkpoint(
     /**
      * A source transaction.
      *
+     * @param name the same when it is sent again, also by another server
      * @param counts how many of its changes have been taken, by table
      */
-    public record Transaction(LogPoint point, long number, Map<String, Long> counts) {}
+    public record Transaction(String name, long number, Map<String, Long> counts) {}
 }
