@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** What a connector must find again after a restart. Its threads call this. */
 public interface ConnectorMemory {
 
-    /** Null where it has not begun. */
+    /** Null where it has not begun. It must be durable, since the Postgres connector asks again to acknowledge it. */
     @Nullable
     Map<String, Object> offset(Map<String, ?> partition);
 

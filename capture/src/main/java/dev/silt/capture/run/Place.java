@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +23,11 @@ final class Place implements ConnectorMemory {
 
     private final Outbox outbox;
     private final String owner;
-    private final Map<String, Map<String, Object>> offsets = new ConcurrentHashMap<>();
+    private final Map<String, Map<String, Object>> offsets = new HashMap<>();
     private final List<String> history = Collections.synchronizedList(new ArrayList<>());
+    /** A connector acknowledges to its database whatever offset it is given, so it sees only these. */
+    private volatile Map<String, Map<String, Object>> committedOffsets;
+
     private int historyStored;
     private long epoch;
     private String server;
@@ -41,6 +43,7 @@ final class Place implements ConnectorMemory {
         lastNumber = checkpoint.lastNumber();
         transaction = checkpoint.transaction();
         offsets.putAll(checkpoint.offsets());
+        committedOffsets = Map.copyOf(offsets);
         history.addAll(state.history());
         historyStored = history.size();
     }
@@ -117,11 +120,13 @@ final class Place implements ConnectorMemory {
                 offsets,
                 lastNumber,
                 transaction));
+        committedOffsets = Map.copyOf(offsets);
     }
 
     @Override
     public @Nullable Map<String, Object> offset(Map<String, ?> partition) {
-        Map<String, Object> offset = offsets.getOrDefault(StoredJson.text(partition), offsets.get(ONLY_PARTITION));
+        Map<String, Map<String, Object>> committed = committedOffsets;
+        Map<String, Object> offset = committed.getOrDefault(StoredJson.text(partition), committed.get(ONLY_PARTITION));
         return offset == null ? null : new HashMap<>(offset);
     }
 
