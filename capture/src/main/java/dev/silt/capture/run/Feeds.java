@@ -71,6 +71,8 @@ final class Feeds {
     /** Lets the tables apply what their topics hold, whether or not the database answers. */
     void announce(Collection<StateTopic.Request> requests) throws InterruptedException {
         Map<String, String> ids = parts.topics().idsOf(topics());
+        // A transaction that still hangs in a topic would share the outcome of the next one.
+        parts.topics().awaitVisible(ids.keySet());
         for (TableFeed feed : chosen()) {
             TableRecord record = feed.record();
             boolean requested = record.need().wasRequested()
@@ -107,7 +109,8 @@ final class Feeds {
         named.forEach(feed -> {
             feed.unstop();
             feed.need(TableRecord.Need::withRequest);
-        }); }
+        });
+    }
 
     void dropHolds() {
         feeds.values().forEach(TableFeed::dropHold);

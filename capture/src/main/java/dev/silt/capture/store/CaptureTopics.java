@@ -3,6 +3,7 @@ package dev.silt.capture.store;
 import static java.util.Objects.requireNonNull;
 
 import dev.silt.capture.message.Message;
+import dev.silt.core.error.UserError;
 import dev.silt.ingest.kafka.KafkaCluster;
 import dev.silt.spec.model.DatabaseSource;
 import java.time.Duration;
@@ -34,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 public final class CaptureTopics implements AutoCloseable {
     /** How long other consumers have to read what Silt has applied. */
     private static final Duration KEPT_AFTER_USE = Duration.ofDays(7);
+
+    /** Kafka aborts one after a minute. */
+    private static final Duration LONGEST_TRANSACTION = Duration.ofSeconds(90);
 
     private static final String MAX_BATCH_BYTES = Integer.toString(Message.MAX_BYTES + (1 << 20));
 
@@ -96,8 +100,21 @@ public final class CaptureTopics implements AutoCloseable {
     /** A commit returns before its markers are written, and only they show its messages to readers. */
     public void awaitVisible(Collection<String> topics) throws InterruptedException {
         Map<String, Long> ends = offsets(topics, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
-        while (offsets(topics, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED).entrySet().stream()
-                .anyMatch(stable -> stable.getValue() < requireNonNull(ends.get(stable.getKey())))) {
+        Instant deadline = Instant.now().plus(LONGEST_TRANSACTION);
+        while (true) {
+            Optional<String> open =
+                    offsets(topics, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED).entrySet().stream()
+                            .filter(stable -> stable.getValue() < requireNonNull(ends.get(stable.getKey())))
+                            .map(Map.Entry::getKey)
+                            .findFirst();
+            if (open.isEmpty()) {
+                return;
+            }
+            if (Instant.now().isAfter(deadline)) {
+                throw new UserError(
+                        "A transaction hangs in the topic " + open.get() + ", so nothing after it can be read",
+                        "End it with Kafka's 'kafka-transactions.sh find-hanging' and 'abort', and then run 'silt resync'.");
+            }
             Thread.sleep(10);
         }
     }

@@ -15,6 +15,7 @@ import java.util.Properties;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.internals.Topic;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
@@ -54,8 +55,12 @@ public final class EmbeddedBroker implements AutoCloseable {
             Properties properties = BrokerProperties.of(folder.logs(), port, controllerPort);
             properties.putAll(overrides);
             formatIfNew(folder.logs());
+            boolean hadTransactions = Files.exists(folder.logs().resolve(Topic.TRANSACTION_STATE_TOPIC_NAME + "-0"));
             server = new KafkaRaftServer(KafkaConfig.fromProps(properties, false), Time.SYSTEM);
             server.startup();
+            if (hadTransactions) {
+                LostMarkers.restore(port);
+            }
             folder.announce(port);
             return new EmbeddedBroker(folder, server, port);
         } catch (Exception failure) {
