@@ -1,5 +1,8 @@
 package dev.silt.ingest.captured;
 
+import dev.silt.core.change.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
 /** The headers that Silt's capture adds to Debezium's messages. All are text. They are a stored format. */
 public final class CaptureHeaders {
     /** An {@link Order}. */
@@ -28,4 +31,9 @@ public final class CaptureHeaders {
     public static final String BEFORE = "silt.before";
 
     private CaptureHeaders() {}
+
+    /** For a change, which always has its order and its schema, and seldom more. */
+    static byte @Nullable [] optional(SourceRecord change, String name) {
+        return change.headers().areAtMost(2) ? null : change.headers().get(name);
+    }
 }

@@ -64,16 +64,17 @@ final class CapturedDecoder implements RunDecoder {
         if (order == null) {
             throw CapturedRows.notCaptured();
         }
+        Order parsed = Order.parse(order);
         // The create that follows does the work of both halves, while the old row is still there to take values from.
-        if (record.headers().get(CaptureHeaders.NEW_KEY) != null) {
+        if (CaptureHeaders.optional(record, CaptureHeaders.NEW_KEY) != null) {
             return NOTHING;
         }
 
-        byte[] marker = record.headers().get(CaptureHeaders.SNAPSHOT);
+        byte[] marker = parsed.index() == 0 ? record.headers().get(CaptureHeaders.SNAPSHOT) : null;
         if (marker != null) {
-            return marker(record, new String(marker, StandardCharsets.UTF_8), Order.parse(order));
+            return marker(record, new String(marker, StandardCharsets.UTF_8), parsed);
         }
-        Change change = layoutOf(record).read(record, Order.parse(order));
+        Change change = layoutOf(record).read(record, parsed);
         return (sink, memory) -> sink.accept(change);
     }
 

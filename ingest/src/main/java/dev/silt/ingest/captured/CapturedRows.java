@@ -38,11 +38,11 @@ public final class CapturedRows {
         if (op == 'd') {
             readKey(values, record);
         }
-        byte[] unsent = record.headers().get(CaptureHeaders.UNSENT);
+        byte[] unsent = CaptureHeaders.optional(record, CaptureHeaders.UNSENT);
         if (unsent != null) {
             markUnsent(values, unsent);
         }
-        boolean moves = op == 'c' && record.headers().get(CaptureHeaders.BEFORE) != null;
+        boolean moves = op == 'c' && CaptureHeaders.optional(record, CaptureHeaders.BEFORE) != null;
         return new Change(
                 shape,
                 values.row(),

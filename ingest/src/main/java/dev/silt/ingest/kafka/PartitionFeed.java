@@ -13,6 +13,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
 
 /** One partition's fetched messages, and the lanes that take them together, at the pace of the slowest. */
 final class PartitionFeed {
@@ -74,18 +75,29 @@ final class PartitionFeed {
                     record.timestamp(),
                     record.key(),
                     record.value(),
-                    headersOf(record.headers())));
+                    new KafkaHeaders(record.headers().toArray())));
         }
         held = records;
         heldTo = position;
         lanes.forEach(lane -> lane.logEndsAt(logEnd));
     }
 
-    private static Headers headersOf(org.apache.kafka.common.header.Headers headers) {
-        return name -> {
-            Header header = headers.lastHeader(name);
-            return header == null ? null : header.value();
-        };
+    @SuppressWarnings("ArrayRecordComponent") // Headers are never compared.
+    private record KafkaHeaders(Header[] all) implements Headers {
+        @Override
+        public byte @Nullable [] get(String name) {
+            for (int i = all.length - 1; i >= 0; i--) {
+                if (all[i].key().equals(name)) {
+                    return all[i].value();
+                }
+            }
+            return null;
+        }
+
+        @Override
+        public boolean areAtMost(int count) {
+            return all.length <= count;
+        }
     }
 
     /** A full sink pauses all of its partitions, so that few fetched messages wait for it. */

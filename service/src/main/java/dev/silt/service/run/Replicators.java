@@ -86,7 +86,11 @@ final class Replicators implements AutoCloseable {
     }
 
     void tick() {
-        sources.forEach(Replicas::tick);
+        // A table is found only when its snapshot begins.
+        if (captures.stream()
+                .allMatch(capture -> capture.status().snapshotting().isEmpty())) {
+            sources.forEach(Replicas::tick);
+        }
     }
 
     List<String> news() {

@@ -39,12 +39,15 @@ final class RowDecoder extends PgOutputMessageDecoder {
     private final MessageDecoderContext context;
     private final PostgresConnection catalog;
     private final JdbcConnection replication;
+    private final Runnable onStart;
     private final Map<Integer, LoggedTable> tables = new HashMap<>();
     private @Nullable TypeCatalog types;
     private @Nullable ReplicationMessage transaction;
 
-    RowDecoder(MessageDecoderContext context, PostgresConnection catalog, JdbcConnection replication) {
+    RowDecoder(
+            MessageDecoderContext context, PostgresConnection catalog, JdbcConnection replication, Runnable onStart) {
         super(context, catalog);
+        this.onStart = onStart;
         this.context = context;
         this.catalog = catalog;
         this.replication = replication;
@@ -61,6 +64,7 @@ final class RowDecoder extends PgOutputMessageDecoder {
         } catch (SQLException failure) {
             throw new JdbcConnectionException(failure);
         }
+        onStart.run();
         return super.defaultOptions(stream, hasVersion);
     }
 
