@@ -83,6 +83,29 @@ class MoveTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void moveOntoAKeyThatAnotherRowStillHasIsABadRecord(int scdType) {
+        try (Rig rig = rig("keys: id, scd_type: " + scdType)) {
+            rig.messageKey();
+            CapturedTopic topic = new CapturedTopic(rig);
+            topic.begin();
+            topic.insert(1, "EU", "one");
+            topic.insert(2, "US", "two");
+            topic.begin();
+            topic.update(1, -1, 9, "EU", "one");
+            topic.update(2, -1, 1, "US", "two");
+            topic.update(9, -1, 2, "EU", "one");
+            assertThat(rig.commit().replay("t").commit().quarantined()).isEmpty();
+
+            topic.begin();
+            topic.update(1, -1, 2, "US", "two");
+            rig.commit().loseState();
+            topic.update(2, -1, 1, "EU", "one");
+            assertThat(rig.commit().quarantined()).singleElement().asString().contains("another row still has");
+        }
+    }
+
     @Test
     void moveThatGivesOnlyAPartOfTheOldKeyIsABadRecord() {
         try (Rig rig = rig("keys: [id, region]")) {

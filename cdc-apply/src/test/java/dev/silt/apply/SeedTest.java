@@ -66,6 +66,23 @@ class SeedTest {
     }
 
     @Test
+    void seedThatIsAddedAfterATruncateWithoutAPositionNeedsAFullRefresh() {
+        try (Rig rig = Rig.of(folder, "id INT", "from: log, keys: id")) {
+            rig.send("t", Operation.UPSERT, null, 4, null, 1)
+                    .send("t", Operation.TRUNCATE, null, 8, null)
+                    .commit()
+                    .stop();
+            rig.define("apply_changes: {from: log, seed: export, keys: id, commit_interval: 1ms}");
+
+            assertThatThrownBy(seed(rig, 2)::commit)
+                    .isInstanceOf(UserError.class)
+                    .hasMessageContaining("--full-refresh");
+            rig.start(OpenMode.FULL_REFRESH);
+            assertThat(rig.commit().stop().commit().rows()).isEmpty();
+        }
+    }
+
+    @Test
     void seedNeedsNeitherSequenceNorConditionButObeysOneThatItHas() {
         try (Rig rig = Rig.of(
                 folder,

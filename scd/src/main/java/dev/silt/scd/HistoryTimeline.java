@@ -39,9 +39,11 @@ final class HistoryTimeline<V> implements Timeline<V> {
     @Override
     public Verdict apply(Entry<V> arrived) {
         boolean byArrival = arrived.sequence().isByArrival();
-        Entry<V> event = byArrival
-                ? rules.placeByArrival(arrived, window.isEmpty() ? null : window.get(window.size() - 1))
-                : arrived;
+        Entry<V> last = newest();
+        if (byArrival && last != null && arrived.sequence().mayBeOvertakenBy(last.sequence())) {
+            return Verdict.OVERTAKEN;
+        }
+        Entry<V> event = byArrival ? rules.placeByArrival(arrived, last) : arrived;
         reachBefore(event.sequence());
         int found = find(event);
         if (found >= 0) {
@@ -150,7 +152,11 @@ final class HistoryTimeline<V> implements Timeline<V> {
 
     @Override
     public boolean isDeletedBefore(Sequence sequence) {
-        return rules.isDeletedBefore(window.isEmpty() ? null : window.get(window.size() - 1), sequence);
+        return rules.isDeletedBefore(newest(), sequence);
+    }
+
+    private @Nullable Entry<V> newest() {
+        return window.isEmpty() ? null : window.get(window.size() - 1);
     }
 
     @Override

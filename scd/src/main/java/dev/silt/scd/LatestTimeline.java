@@ -23,7 +23,9 @@ final class LatestTimeline<V> implements Timeline<V> {
     public Verdict apply(Entry<V> event) {
         Entry<V> last = current;
         if (event.sequence().isByArrival()) {
-            return applyNewest(rules.placeByArrival(event, last), last);
+            return last != null && event.sequence().mayBeOvertakenBy(last.sequence())
+                    ? Verdict.OVERTAKEN
+                    : applyNewest(rules.placeByArrival(event, last), last);
         }
         if (last != null && event.sequence().compare(last.sequence()) == 0) {
             return applyTie(event, last);

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param order compared as unsigned bytes
  * @param step counts the events without a position that arrived since the one at {@code order}
- * @param fine orders a truncate against the events that it ties with
+ * @param fine orders a truncate against the events that it ties with; without a position, see {@link Origins}
  * @param transaction equal within one source transaction, and 0 when that is unknown
  * @param label what a version that starts or ends here shows; compared as unsigned bytes
  */
@@ -26,6 +26,15 @@ public record Sequence(byte[] order, long step, long fine, long transaction, byt
     /** For an event that has no position, and so follows whatever arrived before it. */
     public static Sequence byArrival(byte[] label) {
         return new Sequence(NOTHING, -1, 0, 0, label);
+    }
+
+    public Sequence arrivingFrom(long origin) {
+        return new Sequence(order, step, origin, transaction, label);
+    }
+
+    /** Whether this event, which has no position, may be older than the key's last one. */
+    boolean mayBeOvertakenBy(Sequence last) {
+        return last.step > 0 && Origins.mayBeReversed(last.fine, fine);
     }
 
     public boolean isByArrival() {
@@ -57,7 +66,7 @@ public record Sequence(byte[] order, long step, long fine, long transaction, byt
     }
 
     Sequence placedAfter(Sequence last) {
-        return new Sequence(last.order, last.step + 1, 0, 0, label);
+        return new Sequence(last.order, last.step + 1, isByArrival() ? fine : 0, 0, label);
     }
 
     Sequence labelledAtLeast(byte[] floor) {

@@ -10,6 +10,10 @@ public enum Verdict {
     DUPLICATE,
     /** Not applied, because its effect depends on events that are forgotten. */
     TOO_LATE,
+    /** Not applied, because it has no position and may be older than an event that came through another partition. */
+    OVERTAKEN,
+    /** Not applied, because it moves a row to a key that has one. */
+    KEY_TAKEN,
     /** Not applied, because it leaves cells unset whose values the table should have and does not. */
     LACKS_VALUES
 }

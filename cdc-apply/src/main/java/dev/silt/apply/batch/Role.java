@@ -11,6 +11,8 @@ public enum Role {
     HANDOVER,
     /** An update of a key, which takes its unset cells from the row of the key that it leaves. */
     HEIR,
+    /** An update of a key that the source does not keep unique at all times, so that the new one may still have a row. */
+    ENTRANT,
     /** A snapshot's row that keeps stored values in place of its nulls. It makes them its own, to outlive the sweep. */
     SNAPSHOT,
     /** A change that the filter keeps out of a log. It is only counted. */

@@ -23,6 +23,10 @@ final class KeyedTranslator implements Translator {
     private final Evolution evolution;
     private final boolean labelled;
     private final boolean isSeed;
+
+    /** Whether the table gets all changes of all rows in the database's own order, and nothing else. */
+    private final boolean inExactOrder;
+
     private final Bindings<EventMaker> makers;
     private final ByteWriter scratch = new ByteWriter();
 
@@ -31,6 +35,9 @@ final class KeyedTranslator implements Translator {
         this.evolution = evolution;
         labelled = table.history().scdType() == 2;
         isSeed = flow.mode() == ApplyChanges.Mode.SEED;
+        inExactOrder = flow.source().format() == Format.CAPTURED
+                && takesSweeps(flow)
+                && table.flows().size() == 1;
         makers = new Bindings<>(table, flow, evolution, (plan, layout) -> new EventMaker(flow, plan, layout));
     }
 
@@ -89,7 +96,23 @@ final class KeyedTranslator implements Translator {
                         flow,
                         update.record()),
                 change.commitMicros());
-        return heir == null ? update : heir;
+        if (heir != null) {
+            return heir;
+        }
+        boolean mayCollide = inExactOrder
+                && maker.keyCanChangeInAnUpdate()
+                && update.role() == Role.PLAIN
+                && !update.entry().isDelete();
+        return mayCollide
+                ? new Event(
+                        update.key(),
+                        update.entry(),
+                        Operation.UPSERT,
+                        Role.ENTRANT,
+                        update.layout(),
+                        flow,
+                        update.record())
+                : update;
     }
 
     @Override

@@ -1,10 +1,5 @@
 package dev.silt.apply.flow;
 
-import dev.silt.core.schema.FieldNames;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
 import dev.silt.apply.batch.Batch;
@@ -23,6 +18,7 @@ import dev.silt.core.change.Operation;
 import dev.silt.core.change.RowShape;
 import dev.silt.core.change.Sweep;
 import dev.silt.core.expression.Projection;
+import dev.silt.core.schema.FieldNames;
 import dev.silt.scd.Entry;
 import dev.silt.scd.Sequence;
 import dev.silt.spec.model.ApplyChanges;
@@ -30,6 +26,9 @@ import dev.silt.spec.model.Format;
 import dev.silt.spec.model.Table;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
@@ -37,6 +36,7 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a row of each change of a flow in append mode. Its key is its position, so a replay adds nothing. */
 final class LogTranslator implements Translator {
@@ -74,7 +74,9 @@ final class LogTranslator implements Translator {
             return;
         }
         // In a captured topic the delete had the place before this one.
-        LogPosition earlier = inLog == null ? null : new LogPosition(inLog.epoch(), inLog.major(), inLog.minor() - 1, inLog.fine(), inLog.transaction());
+        LogPosition earlier = inLog == null
+                ? null
+                : new LogPosition(inLog.epoch(), inLog.major(), inLog.minor() - 1, inLog.fine(), inLog.transaction());
         // Neither half is logged if the other is a bad record.
         Batch both = new Batch();
         add(half(Operation.DELETE, old, change), earlier, both);
@@ -84,7 +86,11 @@ final class LogTranslator implements Translator {
 
     /** A part of the key that the old row does not give has not changed. */
     private static boolean keepsKey(Change old, Change update) {
-        return update.shape().keyColumns().stream().allMatch(column -> valueOf(old, column).map(value -> Objects.deepEquals(value, valueOf(update, column).orElse(null))).orElse(true));
+        return update.shape().keyColumns().stream()
+                .allMatch(column -> valueOf(old, column)
+                        .map(value -> Objects.deepEquals(
+                                value, valueOf(update, column).orElse(null)))
+                        .orElse(true));
     }
 
     private static Optional<Object> valueOf(Change change, String column) {
@@ -94,7 +100,18 @@ final class LogTranslator implements Translator {
     }
 
     private static Change half(Operation operation, Change row, Change update) {
-        return new Change(row.shape(), row.row(), operation, false, update.position(), update.commitMicros(), row.unchanged(), null, false, operation == Operation.UPSERT, update.record());
+        return new Change(
+                row.shape(),
+                row.row(),
+                operation,
+                false,
+                update.position(),
+                update.commitMicros(),
+                row.unchanged(),
+                null,
+                false,
+                operation == Operation.UPSERT,
+                update.record());
     }
 
     private void add(Change change, @Nullable LogPosition inLog, Batch run) {

@@ -8,8 +8,10 @@ import dev.silt.core.change.LogPosition;
 import dev.silt.core.expression.Projection;
 import dev.silt.core.expression.SqlExpression;
 import dev.silt.core.schema.Widening;
+import dev.silt.scd.Origins;
 import dev.silt.scd.Sequence;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -62,7 +64,8 @@ final class Sequencer {
 
     Sequence of(Change change, InternalRow selected) {
         if (parts.isEmpty()) {
-            return inLog(change.position(), change.commitMicros(), labelled, out);
+            Sequence sequence = inLog(change.position(), change.commitMicros(), labelled, out);
+            return sequence.isByArrival() ? sequence.arrivingFrom(originOf(change)) : sequence;
         }
         InternalRow values = projection.apply(selected);
         out.reset();
@@ -77,6 +80,13 @@ final class Sequencer {
             }
         }
         return Sequence.of(out.toArray());
+    }
+
+    private static long originOf(Change change) {
+        return Origins.of(
+                TimeUnit.MICROSECONDS.toMillis(change.commitMicros()),
+                change.record().topic(),
+                change.record().partition());
     }
 
     static Sequence inLog(@Nullable LogPosition position, long commitMicros, boolean labelled, ByteWriter out) {

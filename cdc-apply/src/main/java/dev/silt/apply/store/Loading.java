@@ -3,6 +3,7 @@ package dev.silt.apply.store;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.silt.apply.batch.Batch;
 import dev.silt.apply.batch.Milestone;
+import dev.silt.core.error.UserError;
 import dev.silt.scd.Sequence;
 import dev.silt.spec.model.ApplyChanges;
 import dev.silt.spec.model.Table;
@@ -18,11 +19,15 @@ import org.jspecify.annotations.Nullable;
  * @param snapshots how many have begun, counting the last one that was swept as the first
  * @param seeded the flows whose seeds have been read to their ends
  * @param truncatedAt the label, in hexadecimal, of the first truncate without a position that came before a seed's end
+ * @param closedToSeeds whether such a truncate came while no seed was awaited, and so left nothing to hold one back
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Loading(
-        int snapshots, List<String> seeded, @Nullable String truncatedAt) {
-    public static final Loading NONE = new Loading(0, List.of(), null);
+        int snapshots,
+        List<String> seeded,
+        @Nullable String truncatedAt,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean closedToSeeds) {
+    public static final Loading NONE = new Loading(0, List.of(), null, false);
 
     public Loading after(Batch batch, Table table) {
         int begun = snapshots;
@@ -35,10 +40,22 @@ public record Loading(
                 case SEEDED -> ended.add(milestone.flow());
             }
         }
+        String truncate = firstTruncate(batch);
+        boolean seeding = awaitsSeed(table);
         return new Loading(
                 begun,
                 List.copyOf(ended),
-                truncatedAt == null && awaitsSeed(table) ? firstTruncate(batch) : truncatedAt);
+                truncatedAt == null && seeding ? truncate : truncatedAt,
+                closedToSeeds || (truncate != null && !seeding));
+    }
+
+    public void requireOpenToSeeds(Table table) {
+        if (closedToSeeds && awaitsSeed(table)) {
+            throw new UserError(
+                    "Table " + table.name()
+                            + " has had a truncate without a log position, whose rows a new seed would bring back",
+                    "Remove `seed`, or rebuild the table with --full-refresh.");
+        }
     }
 
     private static @Nullable String firstTruncate(Batch batch) {

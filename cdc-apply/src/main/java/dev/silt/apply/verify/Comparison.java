@@ -98,7 +98,8 @@ public final class Comparison {
     public void readReplica(RowShape source, LogPosition snapshot) {
         Fingerprints prints = fingerprintsOf(source);
         StructType schema = version.schema();
-        Function<InternalRow, Tally.@Nullable Mark> marks = isLog ? marksOfLog(snapshot, !source.keyColumns().isEmpty()) : marksOfRows();
+        Function<InternalRow, Tally.@Nullable Mark> marks =
+                isLog ? marksOfLog(snapshot, !source.keyColumns().isEmpty()) : marksOfRows();
         TableScan.read(folder, version, row -> {
             Tally.Mark mark = marks.apply(row);
             if (mark != null) {

@@ -28,6 +28,10 @@ final class BatchPass implements Timelines.Visitor {
 
     private static final String UNKNOWN_ROW =
             "it changes the key of a row without sending all its values again, and the table does not have them under the old key; on Postgres, REPLICA IDENTITY FULL sends them";
+    private static final String OVERTAKEN =
+            "it has no log position, and may be older than a change of its key that came through another partition, as when a key changes or partitions are added; set sequence_by, or have the producer send each table to one partition";
+    private static final String KEY_TAKEN =
+            "it moves a row to a key that another row still has, as a deferrable constraint allows; choose `keys` that are unique after each change, or use mode: append";
 
     private final Pass pass;
     private final ChangeCounts counts = new ChangeCounts();
@@ -114,6 +118,8 @@ final class BatchPass implements Timelines.Visitor {
             case STALE -> count(event, Outcome.STALE);
             case DUPLICATE -> count(event, Outcome.DUPLICATE);
             case TOO_LATE -> rejections.add(event.reject(TOO_LATE));
+            case OVERTAKEN -> rejections.add(event.reject(OVERTAKEN));
+            case KEY_TAKEN -> rejections.add(event.reject(KEY_TAKEN));
             case LACKS_VALUES -> rejections.add(event.reject(event.role() == Role.HEIR ? UNKNOWN_ROW : FILTERED_AWAY));
         }
         if (verdict == Verdict.WON_TIE) {

@@ -40,6 +40,7 @@ final class Effects {
             case NEEDS_ROW -> timeline.isDeletedBefore(sequence) ? Verdict.LACKS_VALUES : timeline.apply(entry);
             case HANDOVER -> handOver(entry, timeline);
             case HEIR -> inherit(entry, inherited, timeline);
+            case ENTRANT -> isTaken(sequence, timeline) ? Verdict.KEY_TAKEN : timeline.apply(entry);
             case SNAPSHOT -> timeline.apply(settled(entry, timeline.rowBefore(sequence, Entry.NO_CELLS)));
             case DROPPED -> Verdict.APPLIED;
             case TRUNCATE -> sequence.isByArrival() ? timeline.apply(entry) : truncate(sequence, timeline);
@@ -56,6 +57,10 @@ final class Effects {
         boolean replayed = timeline.reflects(delete.sequence(), Entry.NO_CELLS)
                 && timeline.rowBefore(delete.sequence(), Entry.NO_CELLS) == null;
         return replayed ? Verdict.DUPLICATE : timeline.apply(delete);
+    }
+
+    private static boolean isTaken(Sequence sequence, Timeline<Image> timeline) {
+        return !timeline.reflects(sequence, Entry.NO_CELLS) && timeline.rowBefore(sequence, Entry.NO_CELLS) != null;
     }
 
     private Verdict inherit(Entry<Image> entry, @Nullable Image inherited, Timeline<Image> timeline) {

@@ -45,6 +45,7 @@ public final class TableWriter implements AutoCloseable {
         KeyedTable keyed = tables.apply(spec.name());
         try {
             table = new OwnedTable(spec, keyed, mode, clock);
+            table.progress().loaded().requireOpenToSeeds(spec);
             if (mode == OpenMode.FULL_REFRESH) {
                 try (Quarantine old = new Quarantine(tables.apply(spec.quarantineName()), clock)) {
                     old.empty();

@@ -22,7 +22,7 @@ final class GoldenGate implements Dialect {
         String type = message.text("op_type");
         String pos = message.text("pos");
         long micros = Words.time(message, "op_ts");
-        SourcePosition position = Positions.ofTrail(pos, TimeUnit.MICROSECONDS.toMillis(micros));
+        SourcePosition position = Positions.ofTrail(pos, type.equals("I"), TimeUnit.MICROSECONDS.toMillis(micros));
         Action action = switch (type) {
             // Only a direct initial load has no place in a trail.
             case "I" -> position == null && !pos.isEmpty() ? Action.SNAPSHOT : Action.INSERT;

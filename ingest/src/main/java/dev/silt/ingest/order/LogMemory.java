@@ -15,7 +15,10 @@ final class LogMemory {
     private static final long CLOCK_SLACK_MILLIS = 1000;
 
     private long log;
+
+    /** On Postgres the latest snapshot's position. In a trail, 1 once it has shown more than inserts. */
     private long floor;
+
     private long transaction;
     private long transactionMajor;
     private long highestMajor;
@@ -61,19 +64,35 @@ final class LogMemory {
 
     private void followStream(SourcePosition given, long major, SourceRecord record) {
         boolean falls = major < highestMajor || (major == highestMajor && given.minor() < highestMinor);
-        if (falls && given.kind() == Kind.COMMITTED) {
+        if (given.kind() == Kind.REVISED) {
+            // A replay would have been seen before.
+            if (falls && floor == 0) {
+                throw belowLoad(record);
+            }
+            floor = 1;
+        }
+        boolean committed = given.kind() != Kind.WRITTEN;
+        if (falls && committed) {
             if (latestCommitMillis > 0 && given.commitMillis() - latestCommitMillis >= CLOCK_SLACK_MILLIS) {
                 throw startedOver(record, "its position is below an earlier one, but it was committed after them all");
             }
         } else {
             latestCommitMillis = Math.max(latestCommitMillis, given.commitMillis());
-            if (given.kind() == Kind.COMMITTED) {
+            if (committed) {
                 highestMajor = major;
                 highestMinor = given.minor();
             }
         }
         transaction = given.transaction();
         transactionMajor = major;
+    }
+
+    private static UserError belowLoad(SourceRecord record) {
+        return new UserError(
+                "The change at " + record.place() + " has a lower pos than the inserts before it. That follows an"
+                        + " initial load from a trail of its own, and changes would lose to the loaded rows",
+                "Send the load to a topic of its own and give it to the table as a `seed`, then rebuild the table"
+                        + " with --full-refresh and --force.");
     }
 
     private static UserError startedOver(SourceRecord record, String sign) {

@@ -72,7 +72,7 @@ public final class Positions {
     }
 
     /** A trail holds whole transactions in commit order. Rows that are loaded past it have no positive position. */
-    public static @Nullable SourcePosition ofTrail(String pos, long commitMillis) {
+    public static @Nullable SourcePosition ofTrail(String pos, boolean insert, long commitMillis) {
         if (pos.startsWith("-") || pos.chars().allMatch(digit -> digit == '0')) {
             return null;
         }
@@ -82,7 +82,15 @@ public final class Positions {
         }
         long file = Long.parseLong("0" + parts.group(1));
         long offset = Long.parseLong(parts.group(2));
-        return new SourcePosition(Connector.GOLDENGATE, Kind.COMMITTED, TRAIL_LOG, file, offset, 0, 0, commitMillis);
+        return new SourcePosition(
+                Connector.GOLDENGATE,
+                insert ? Kind.COMMITTED : Kind.REVISED,
+                TRAIL_LOG,
+                file,
+                offset,
+                0,
+                0,
+                commitMillis);
     }
 
     static BadMessage malformed(String field, String text) {

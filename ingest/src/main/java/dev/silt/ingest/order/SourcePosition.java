@@ -20,6 +20,8 @@ public record SourcePosition(
     public enum Kind {
         /** A streamed change whose position never falls while the log stays the same. */
         COMMITTED,
+        /** The same, for a GoldenGate change other than an insert, which no initial load writes. */
+        REVISED,
         /** A streamed Postgres change that has only the position at which it was written, which may fall. */
         WRITTEN,
         /** A Postgres snapshot row that holds everything committed before its position. */

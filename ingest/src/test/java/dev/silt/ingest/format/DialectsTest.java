@@ -96,6 +96,19 @@ class DialectsTest {
     }
 
     @Test
+    void goldenGateStopsAtAChangeBelowAnInitialLoadButNotAtAReplay() {
+        String load = ogg("I", 900, "'after':{'ID':1}");
+        String update = ogg("U", 5, "'after':{'ID':1}");
+        Partition loaded =
+                new Partition(Format.OGG_JSON, null).add(load).restart().add(update);
+        assertThatThrownBy(loaded::deliver).hasMessageContainingAll("initial load", "seed");
+
+        Partition replayed =
+                new Partition(Format.OGG_JSON, null).add(update, load).restart().add(update, load);
+        assertThat(Partition.orders(replayed.deliver())).containsExactly("12.5", "12.900");
+    }
+
+    @Test
     void dms() {
         String control =
                 "{%s'metadata':{'record-type':'control','operation':'%s','schema-name':'%s','table-name':'%s'}}";

@@ -1,5 +1,6 @@
 package dev.silt.service.cli;
 
+import dev.silt.apply.TableSummary;
 import dev.silt.capture.Captures;
 import dev.silt.ingest.kafka.KafkaCluster;
 import dev.silt.ingest.registry.RegistryCheck;
@@ -56,12 +57,33 @@ final class SourceChecks {
 
     private void checkTopics(String address) {
         try (KafkaCluster cluster = KafkaCluster.connect(address, pipeline.kafka())) {
-            pipeline.sources().forEach(source -> report(source.name(), cluster.check(source)));
+            for (KafkaSource source : pipeline.sources()) {
+                if (isSpentSeed(source)) {
+                    print(source.name(), "no longer needed, since its seed has been read");
+                } else {
+                    report(source.name(), cluster.check(source));
+                }
+            }
             if (pipeline.sources().isEmpty()) {
                 // A source without topics asks only whether the cluster answers.
                 report("kafka", cluster.check(KafkaSource.captured("kafka", List.of())));
             }
         }
+    }
+
+    private boolean isSpentSeed(KafkaSource source) {
+        List<Boolean> seeded = pipeline.tablesToCheck()
+                .flatMap(table -> table.flows().stream()
+                        .filter(flow -> flow.source().name().equals(source.name()))
+                        .map(flow -> flow.mode() == ApplyChanges.Mode.SEED && isSeeded(table, flow)))
+                .toList();
+        return !seeded.isEmpty() && !seeded.contains(false);
+    }
+
+    private boolean isSeeded(Table table, ApplyChanges seed) {
+        return TableSummary.read(pipeline.storage(), table.name())
+                .filter(summary -> summary.seeded().contains(seed.name()))
+                .isPresent();
     }
 
     private void checkDatabase(Replication replication, DatabaseSource database) {

@@ -117,10 +117,13 @@ class ReplicateTest extends Workspace {
     @Test
     void aSeedIsReadOnceAndLosesToEveryEvent() throws IOException {
         String export = broker.newTopic();
-        define("""
+        String seeded = """
                   export: {kafka: {topic: %s, format: json}, schema: "id INT, city STRING"}
                 tables: {towns: {apply_changes: $CITIES, seed: export, delete_when: ts = 9}}}
-                """.formatted(export));
+                """;
+        define(seeded.formatted("absent"));
+        assertThat(silt("validate", "--connect").exits(2).out()).contains("absent");
+        define(seeded.formatted(export));
         send(city(1, "expired", 1), city(2, "Rome", 2), city(3, "gone", 9));
         broker.expireBefore(topic, 1);
         SharedBroker.send(
@@ -137,5 +140,8 @@ class ReplicateTest extends Workspace {
         silt("run", "--once").exits(0);
 
         assertThat(rows("SELECT id, city FROM towns")).containsExactlyInAnyOrder("1,Oslo", "2,Rome", "5,Pune");
+
+        define(seeded.formatted("absent"));
+        assertThat(silt("validate", "--connect").exits(0).out()).contains("export: no longer needed");
     }
 }
