@@ -3,6 +3,7 @@ package dev.silt.ingest.broker;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -93,7 +94,7 @@ final class LostMarkers {
 
     /** The admin client can write only markers that abort. */
     private static void write(List<TxnMarkerEntry> markers, int port) throws IOException {
-        try (Socket socket = new Socket(BrokerProperties.HOST, port)) {
+        try (Socket socket = new Socket(InetAddress.getAllByName(BrokerProperties.HOST)[0], port)) {
             DataOutputStream out = new DataOutputStream(socket.getOutputStream());
             DataInputStream in = new DataInputStream(socket.getInputStream());
             for (TxnMarkerEntry marker : markers) {
