@@ -61,6 +61,8 @@ class ExactlyOnceTest {
                             .map(change -> change.position().transaction())
                             .distinct())
                     .hasSize(1);
+            // What names the transaction after a failover.
+            assertThat(RawTopic.read(rig.topic("t")).get(100).value()).containsPattern("\"txId\":\\d|\"gtid\":\"\\w");
         }
     }
 

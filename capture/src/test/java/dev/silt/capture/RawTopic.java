@@ -14,12 +14,12 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 
 /** A captured topic as any other consumer sees it. */
-final class RawTopic {
+public final class RawTopic {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private RawTopic() {}
 
-    static List<ConsumerRecord<String, String>> read(String topic) {
+    public static List<ConsumerRecord<String, String>> read(String topic) {
         Map<String, Object> properties = Map.of(
                 "bootstrap.servers",
                 SharedKafka.address(),
