@@ -100,7 +100,9 @@ public final class CaptureControl implements AutoCloseable {
                     String barrier = Outbox.postBarrier(cluster, topics.names());
                     topics.awaitVisible(List.of(topics.names().state()));
                     while (state().orElseThrow().barriers().contains(barrier)) {
-                        if (!isRunning() || checkpoint().phase() != Checkpoint.Phase.STREAMING) { return false; }
+                        if (!isRunning() || checkpoint().phase() != Checkpoint.Phase.STREAMING) {
+                            return false;
+                        }
                     }
                     topics.awaitVisible(topics.idsOf(
                                     tables().stream().map(TableRecord::topic).toList())

@@ -12,6 +12,9 @@ public interface CaptureListener {
     /** Nothing more is captured of this table until it is found again. What its topic holds is good. */
     void stopped(TableName table, UserError why);
 
+    /** A table that was stopped before its first snapshot has left the database. */
+    void forgotten(TableName table);
+
     /** Nothing more is captured of any table until they are found again. */
     void failed(UserError why);
 }

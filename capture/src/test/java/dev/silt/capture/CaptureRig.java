@@ -177,6 +177,11 @@ public final class CaptureRig implements AutoCloseable, CaptureListener {
     }
 
     @Override
+    public void forgotten(TableName table) {
+        stops.remove(table.table());
+    }
+
+    @Override
     public void failed(UserError why) {
         failure = why.getMessage();
     }

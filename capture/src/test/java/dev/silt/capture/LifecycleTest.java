@@ -73,7 +73,10 @@ class LifecycleTest {
         await().atMost(CaptureRig.PATIENCE).until(control::isRunning);
         assertThat(control.awaitCatchUp()).isFalse();
         rig.stop();
-        control.requestResync(Set.of()); assertThat(rig.once().log("t")).containsExactly("r [1, 1]", "r [1, 2]"); assertThat(rig.sink("t").sweeps()).singleElement()
+        control.requestResync(Set.of());
+        assertThat(rig.once().log("t")).containsExactly("r [1, 1]", "r [1, 2]");
+        assertThat(rig.sink("t").sweeps())
+                .singleElement()
                 .satisfies(sweep -> assertThat(sweep.snapshot().epoch())
                         .isGreaterThan(rig.sink("t").changes().get(0).position().epoch()));
         assertThat(control.pendingResync()).isFalse();
@@ -124,7 +127,8 @@ class LifecycleTest {
         rig.eventually(() -> assertThat(rig.log("t")).containsExactly("r [1, 2]"));
     }
 
-    @Test void aSecondCaptureFencesTheFirst() throws SQLException {
+    @Test
+    void aSecondCaptureFencesTheFirst() throws SQLException {
         rig.once().start();
         await().atMost(CaptureRig.PATIENCE).until(control::isRunning);
         assertThatThrownBy(control::teardown).hasMessageContaining("Stop the pipeline first");

@@ -1,6 +1,5 @@
 package dev.silt.capture;
 
-import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.hash.Hashing;
@@ -12,6 +11,7 @@ import dev.silt.spec.model.TableChoice;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -62,10 +62,7 @@ class MaskTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "public.users, the mask public.users.ssn matches no column",
-        "*, may be the masked column ssn"
-    })
+    @CsvSource({"public.users, the mask public.users.ssn matches no column", "*, may be the masked column ssn"})
     void aRenamedColumnStopsItsTableAloneUntilItIsMaskedAgain(String tables, String message) throws SQLException {
         server.execute(
                 database,
@@ -96,7 +93,10 @@ class MaskTest {
 
     @Test
     void aCopyOfAMaskedTableWaitsForAMaskOfItsOwn() throws SQLException {
-        server.execute(database, "CREATE TABLE users (id INT PRIMARY KEY, name TEXT, ssn TEXT)", "CREATE TABLE _users_new (LIKE users INCLUDING ALL)");
+        server.execute(
+                database,
+                "CREATE TABLE users (id INT PRIMARY KEY, name TEXT, ssn TEXT)",
+                "CREATE TABLE _users_new (LIKE users INCLUDING ALL)");
         Mask ssn = mask("public.users", "ssn", Mask.Action.DROP);
         try (CaptureRig rig = new CaptureRig(CaptureRig.source(database, ssn))) {
             assertThat(rig.once().stops()).containsOnlyKeys("_users_new");
@@ -110,12 +110,18 @@ class MaskTest {
         server.execute(database, "CREATE TABLE users (id INT PRIMARY KEY, gone INT)");
         try (CaptureRig rig = new CaptureRig(CaptureRig.source(database, mask("*", "ssn", Mask.Action.HASH)))) {
             rig.once();
-            server.execute(database, "INSERT INTO users VALUES (1, 1)", "ALTER TABLE users ADD ssn TEXT", "UPDATE users SET ssn = 'secret'");
-            assertThat(rig.once().log("users")).containsExactly("upsert [1, 1]", "upsert [1, 1, " + hash("secret") + "]");
+            server.execute(
+                    database,
+                    "INSERT INTO users VALUES (1, 1)",
+                    "ALTER TABLE users ADD ssn TEXT",
+                    "UPDATE users SET ssn = 'secret'");
+            assertThat(rig.once().log("users"))
+                    .containsExactly("upsert [1, 1]", "upsert [1, 1, " + hash("secret") + "]");
         }
     }
 
-    @Test void aMisspelledTableStopsThoseThatHaveTheColumn() throws SQLException {
+    @Test
+    void aMisspelledTableStopsThoseThatHaveTheColumn() throws SQLException {
         server.execute(
                 database,
                 "CREATE TABLE users (id INT PRIMARY KEY, ssn TEXT)",

@@ -23,7 +23,8 @@ final class Refusals {
         try {
             return new Session(flavor, connector);
         } catch (SQLException failure) {
-            String message = String.valueOf(failure.getMessage());
+            // The connection's number would make each attempt look like another problem.
+            String message = String.valueOf(failure.getMessage()).replaceFirst("^\\(conn=\\d+\\) ", "");
             if (ACCOUNT.contains(failure.getErrorCode())) {
                 throw new UserError(
                         address + " refuses the user " + address.user() + ": " + message,

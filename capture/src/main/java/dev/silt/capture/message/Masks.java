@@ -1,15 +1,15 @@
 package dev.silt.capture.message;
 
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import dev.silt.spec.model.DatabaseSource;
-import java.util.List;
-import dev.silt.spec.model.Mask;
-import java.util.Optional;
-import java.nio.charset.StandardCharsets;
+import com.google.common.hash.Hashing;
 import dev.silt.core.change.TableName;
 import dev.silt.core.error.UserError;
-import com.google.common.hash.Hashing;
+import dev.silt.spec.model.DatabaseSource;
+import dev.silt.spec.model.Mask;
+import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** A source's masks, as they apply to one table. */
 public final class Masks {
@@ -19,7 +19,9 @@ public final class Masks {
 
     public Masks(DatabaseSource source, TableName table) {
         this.table = table;
-        this.masks = source.masks().stream().filter(mask -> mask.tables().matches(table)).toList();
+        this.masks = source.masks().stream()
+                .filter(mask -> mask.tables().matches(table))
+                .toList();
         this.salt = source.maskSalt();
     }
 
@@ -40,9 +42,12 @@ public final class Masks {
     /** Refuses columns that a mask names and misses, since the column may be there under another name. */
     public void check(List<String> columns, List<String> key) {
         for (Mask mask : masks) {
-            if (mask.namesOneColumn() && mask.action() != Mask.Action.KEEP && columns.stream().noneMatch(mask::matchesColumn)) {
+            if (mask.namesOneColumn()
+                    && mask.action() != Mask.Action.KEEP
+                    && columns.stream().noneMatch(mask::matchesColumn)) {
                 throw new UserError(
-                        mask.location() + ": the mask " + mask + " matches no column of " + table + ", which has " + String.join(", ", columns),
+                        mask.location() + ": the mask " + mask + " matches no column of " + table + ", which has "
+                                + String.join(", ", columns),
                         "If the column was renamed, rename it in the mask. If it was dropped, remove the mask.");
             }
         }
@@ -52,7 +57,8 @@ public final class Masks {
     void checkKey(List<String> key) {
         for (String column : key) {
             if (of(column).orElse(null) == Mask.Action.DROP) {
-                throw new UserError("A mask drops " + column + ", which is part of the key of " + table, "Use hash for it.");
+                throw new UserError(
+                        "A mask drops " + column + ", which is part of the key of " + table, "Use hash for it.");
             }
         }
     }
@@ -63,8 +69,10 @@ public final class Masks {
             List<String> heirs = of(masked).isEmpty() ? List.of() : possibleHeirs(masked, before, after);
             if (!heirs.isEmpty()) {
                 throw new UserError(
-                        "The column " + heirs.get(0) + " of " + table + " has no mask, and may be the masked column " + masked + " under a new name",
-                        "Add '" + table + "." + heirs.get(0) + "' to the masks: hash or drop if it is, and keep if it is not.");
+                        "The column " + heirs.get(0) + " of " + table + " has no mask, and may be the masked column "
+                                + masked + " under a new name",
+                        "Add '" + table + "." + heirs.get(0)
+                                + "' to the masks: hash or drop if it is, and keep if it is not.");
             }
         }
     }
@@ -79,17 +87,23 @@ public final class Masks {
         int from = anchor < 0 ? 0 : after.indexOf(before.get(anchor)) + 1;
         List<String> inPlace = after.subList(from, Math.min(after.size(), from + place - anchor));
         if (after.contains(masked)) {
-            return inPlace.contains(masked) ? List.of() : inPlace.stream().filter(this::isBare).toList();
+            return inPlace.contains(masked)
+                    ? List.of()
+                    : inPlace.stream().filter(this::isBare).toList();
         }
-        List<String> added = after.stream().filter(column -> !before.contains(column)).toList();
-        boolean stillDeclared = !inPlace.isEmpty() && added.containsAll(inPlace) && inPlace.stream().noneMatch(this::isBare);
+        List<String> added =
+                after.stream().filter(column -> !before.contains(column)).toList();
+        boolean stillDeclared = !inPlace.isEmpty()
+                && added.containsAll(inPlace)
+                && inPlace.stream().noneMatch(this::isBare);
         return stillDeclared ? List.of() : added.stream().filter(this::isBare).toList();
     }
 
     /** Changes when these columns would reach Kafka otherwise, and gives nothing of the salt away. */
     public String fingerprint(List<String> columns) {
         String treatment = columns.stream()
-                .flatMap(column -> of(column).stream().map(action -> column + (action == Mask.Action.HASH ? "#" + hash("") : "-")))
+                .flatMap(column ->
+                        of(column).stream().map(action -> column + (action == Mask.Action.HASH ? "#" + hash("") : "-")))
                 .collect(Collectors.joining("\n"));
         return treatment.isEmpty() ? "" : hash(treatment).substring(0, 8);
     }

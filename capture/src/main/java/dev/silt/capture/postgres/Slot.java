@@ -64,7 +64,12 @@ final class Slot {
         if (state().filter(slot -> !slot.isFor(address)).isPresent()) {
             throw taken();
         }
-        drop();
+        if (drop()) {
+            LOG.warn(
+                    "The replication slot {} of {} is made anew. Any other pipeline that used it needs a name of its own, and a resync.",
+                    address.slot(),
+                    address);
+        }
         if (Sql.text(sessions.control(), "SHOW max_slot_wal_keep_size").equals("-1")) {
             LOG.warn(
                     "While Silt is stopped, {} keeps its log without limit. To bound that, run:"

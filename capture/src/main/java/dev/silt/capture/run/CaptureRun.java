@@ -1,6 +1,5 @@
 package dev.silt.capture.run;
 
-import dev.silt.capture.store.Checkpoint;
 import static java.util.Objects.requireNonNull;
 
 import dev.silt.capture.Capture;
@@ -9,6 +8,7 @@ import dev.silt.capture.CaptureStatus;
 import dev.silt.capture.CapturedTable;
 import dev.silt.capture.message.JsonBuffer;
 import dev.silt.capture.store.CaptureTopics;
+import dev.silt.capture.store.Checkpoint;
 import dev.silt.capture.store.Outbox;
 import dev.silt.capture.store.StateTopic;
 import dev.silt.capture.store.TableRecord;
@@ -45,9 +45,10 @@ public final class CaptureRun implements Capture {
     /** How long a single update bears with an outage. */
     private static final Duration PATIENCE = Duration.ofSeconds(15);
 
-    /** And how often with one that comes back after it had gone on. */ private static final int MOST_RELAPSES = 3;
+    /** And how often with one that comes back after it had gone on. */
+    private static final int MOST_RELAPSES = 3;
 
- private final DatabaseSource source;
+    private final DatabaseSource source;
     private final KafkaCluster cluster;
     private final Path scratch;
     private final boolean once;
@@ -88,7 +89,8 @@ public final class CaptureRun implements Capture {
     }
 
     private void keepCapturing() throws InterruptedException {
-        Instant failingSince = null; int relapses = 0;
+        Instant failingSince = null;
+        int relapses = 0;
         String lastWarning = "";
         while (stop.getCount() > 0) {
             CaptureStatus before = reports.status();
@@ -165,7 +167,18 @@ public final class CaptureRun implements Capture {
         place.commit(Checkpoint.Phase.CONNECTING);
         hasOwned = true;
         try (Session session = new Session(
-                new Parts(source, new Loop(), outbox, topics, place, reports, new JsonBuffer(), scratch, once, () -> stop.getCount() == 0), state)) {
+                new Parts(
+                        source,
+                        new Loop(),
+                        outbox,
+                        topics,
+                        place,
+                        reports,
+                        new JsonBuffer(),
+                        scratch,
+                        once,
+                        () -> stop.getCount() == 0),
+                state)) {
             session.run();
         }
     }

@@ -2,11 +2,9 @@ package dev.silt.capture.run;
 
 import dev.silt.capture.database.Database;
 import dev.silt.capture.database.SourceTable;
-import dev.silt.capture.message.Masks;
 import dev.silt.core.change.TableName;
 import dev.silt.core.error.UserError;
 import dev.silt.spec.model.DatabaseSource;
-import dev.silt.spec.model.Mask;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +47,8 @@ public final class Catalog {
     }
 
     List<UserError> strayMasks(List<SourceTable> tables) {
-        return new MaskGuard(source, tables).strayMasks(); }
+        return new MaskGuard(source, tables).strayMasks();
+    }
 
     /** The entries of {@code tables} that match nothing. */
     List<UserError> missingTables(List<SourceTable> tables) {
@@ -68,5 +67,4 @@ public final class Catalog {
                 .map(table -> List.<Object>of(table.name(), table.identity()))
                 .toList();
     }
-
 }

@@ -1,18 +1,18 @@
 package dev.silt.capture.run;
 
-import java.util.ArrayList;
-import java.time.Instant;
-import dev.silt.capture.store.Checkpoint;
 import dev.silt.capture.database.Bookmark;
 import dev.silt.capture.database.Database;
 import dev.silt.capture.database.LogMark;
 import dev.silt.capture.database.SourceTable;
 import dev.silt.capture.engine.LogStream;
+import dev.silt.capture.store.Checkpoint;
 import dev.silt.capture.store.StateTopic;
 import dev.silt.capture.store.TableRecord;
 import dev.silt.core.error.UserError;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

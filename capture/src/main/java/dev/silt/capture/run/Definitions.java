@@ -73,7 +73,10 @@ final class Definitions {
     private void noteGone(TableFeed feed) {
         TableRecord record = feed.record();
         TableRecord.Definition last = record.definition();
-        if (!last.identity().equals(GONE)) {
+        if (record.snapshot() == null) {
+            feed.unstop();
+            parts.reports().forget(record.name());
+        } else if (!last.identity().equals(GONE)) {
             LOG.warn(
                     "{} is no longer in source {}. Its Delta table stays as it is.",
                     record.name(),

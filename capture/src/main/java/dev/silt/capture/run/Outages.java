@@ -5,6 +5,8 @@ import dev.silt.core.error.UserError;
 import dev.silt.ingest.kafka.KafkaCluster;
 import dev.silt.spec.model.Connector;
 import dev.silt.spec.model.DatabaseSource;
+import java.io.EOFException;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** Puts what ended a session into words that are free of secrets and of rows' values. */
 public final class Outages {
     private static final int LONGEST_DETAIL = 400;
+
+    /** The SQLSTATE of a slot that another process reads. */
+    private static final String IN_USE = "55006";
 
     /** Ends a session in order to begin another. */
     static final class Restart extends RuntimeException {
@@ -62,7 +67,8 @@ public final class Outages {
 
     public static UserError ofDatabase(Throwable failure, DatabaseSource source) {
         Throwable root = Throwables.getRootCause(failure);
-        String detail = Objects.toString(root.getMessage(), root.toString())
+        String detail = Objects.toString(
+                        root.getMessage(), root instanceof EOFException ? "the connection was closed" : root.toString())
                 .lines()
                 .findFirst()
                 .orElse("");
@@ -72,7 +78,9 @@ public final class Outages {
         return new UserError(
                 "Source " + source.name() + " cannot be read: "
                         + detail.substring(0, Math.min(detail.length(), LONGEST_DETAIL)),
-                "Check that the database is running; 'silt validate --connect' checks its settings.");
+                root instanceof SQLException refusal && IN_USE.equals(refusal.getSQLState())
+                        ? "Run one at a time, or give each pipeline its own name."
+                        : "Check that the database is running, and the host and port that the source names.");
     }
 
     private static List<String> secretsOf(DatabaseSource source) {

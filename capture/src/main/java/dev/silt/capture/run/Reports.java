@@ -66,6 +66,12 @@ final class Reports {
         }
     }
 
+    void forget(TableName table) {
+        if (stopped.remove(table) != null) {
+            listener.forgotten(table);
+        }
+    }
+
     void failed(UserError why) {
         if (!failure.equals(why.getMessage())) {
             failure = String.valueOf(why.getMessage());

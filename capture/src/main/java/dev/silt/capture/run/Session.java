@@ -1,8 +1,8 @@
 package dev.silt.capture.run;
 
-import dev.silt.capture.store.Checkpoint;
 import dev.silt.capture.Captures;
 import dev.silt.capture.database.Database;
+import dev.silt.capture.store.Checkpoint;
 import dev.silt.capture.store.StateTopic;
 import dev.silt.spec.model.Connector;
 import dev.silt.spec.model.DatabaseSource;
@@ -10,7 +10,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 
 /** One connection of a capture to Kafka and to its database. Any failure ends it, and what was committed stands. */
 final class Session implements AutoCloseable {
@@ -50,7 +49,10 @@ final class Session implements AutoCloseable {
             parts.loop().runNext(TICK);
             long overdue = System.nanoTime() - commitDueNanos;
             if (overdue > (parts.outbox().hasUncommitted() ? 0 : IDLE_COMMIT_INTERVAL.toNanos())) {
-                commit(Checkpoint.Phase.STREAMING); } } commit(Checkpoint.Phase.STOPPED);
+                commit(Checkpoint.Phase.STREAMING);
+            }
+        }
+        commit(Checkpoint.Phase.STOPPED);
         parts.topics().awaitVisible(parts.topics().idsOf(feeds.topics()).keySet());
     }
 

@@ -50,7 +50,10 @@ public final class SourceCheck {
             problems.addAll(database.check());
             Catalog catalog = new Catalog(source, database);
             List<SourceTable> tables = catalog.read();
-            problems.addAll(catalog.strayMasks(tables));
+            // A user who lacks rights may see no table at all, which is no fault of the masks.
+            if (problems.isEmpty() || !tables.isEmpty()) {
+                problems.addAll(catalog.strayMasks(tables));
+            }
             problems.addAll(catalog.missingTables(tables));
             return tables;
         }

@@ -1,10 +1,10 @@
 package dev.silt.capture.run;
 
-import dev.silt.capture.database.TableMoved;
 import static java.util.Objects.requireNonNull;
 
 import dev.silt.capture.database.LogPoint;
 import dev.silt.capture.database.SourceTable;
+import dev.silt.capture.database.TableMoved;
 import dev.silt.capture.message.Envelopes;
 import dev.silt.capture.message.Masks;
 import dev.silt.capture.message.Message;
@@ -36,12 +36,14 @@ final class TableFeed {
 
     private static final int MOST_MOVES = 5;
 
-private final Parts parts;
+    private final Parts parts;
     private final Masks masks;
     private final Predicate<Object> isUnsent;
     private TableRecord record;
     private @Nullable Hold hold;
-    private boolean stopped; private boolean hadSnapshot; private int moves;
+    private boolean stopped;
+    private boolean hadSnapshot;
+    private int moves;
     private @Nullable Schema envelopeSchema;
     private @Nullable Envelopes envelopes;
 
@@ -62,20 +64,25 @@ private final Parts parts;
 
     /** A single update leaves a table's second snapshot to the next run, or it might never end. */
     boolean wantsSnapshot() {
-        return !stopped && record.need() != TableRecord.Need.NONE && !(parts.once() && hadSnapshot && record.need() == TableRecord.Need.BACKFILL);
+        return !stopped
+                && record.need() != TableRecord.Need.NONE
+                && !(parts.once() && hadSnapshot && record.need() == TableRecord.Need.BACKFILL);
     }
 
     /** It is tried again, but not for ever in a single update. */
     void moved(TableMoved moved) {
         LOG.info("{}, so it is read again", moved.getMessage());
         if (++moves >= MOST_MOVES && parts.once()) {
-            stop(new UserError(moved.getMessage() + ", " + moves + " times in a row", "Run again when it is not being altered or locked."));
+            stop(new UserError(
+                    moved.getMessage() + ", " + moves + " times in a row",
+                    "Run again when it is not being altered or locked."));
         }
     }
 
     void update(TableRecord changed) {
         if (!changed.equals(record)) {
-            envelopeSchema = changed.definition().equals(record.definition()) ? envelopeSchema : null; record = changed;
+            envelopeSchema = changed.definition().equals(record.definition()) ? envelopeSchema : null;
+            record = changed;
             parts.outbox().store(changed);
         }
     }
@@ -130,11 +137,20 @@ private final Parts parts;
             Schema row = change.valueSchema().field("after").schema();
             List<String> columns = RowFormat.namesOf(row);
             // A change may be older than the catalog, and have columns that are gone by now.
-            masks.checkChange(record.definition().columnNames(), columns.stream().filter(column -> !record.definition().formerColumns().contains(column)).toList());
+            masks.checkChange(
+                    record.definition().columnNames(),
+                    columns.stream()
+                            .filter(column ->
+                                    !record.definition().formerColumns().contains(column))
+                            .toList());
             current = new Envelopes(
                     record.name(), new RowFormat(row, keyAmong(columns, change), masks, isUnsent), parts.buffer());
             parts.outbox().describe(current.format());
-            if (envelopes != null) { current.followOn(envelopes); } envelopes = current; envelopeSchema = change.valueSchema();
+            if (envelopes != null) {
+                current.followOn(envelopes);
+            }
+            envelopes = current;
+            envelopeSchema = change.valueSchema();
         }
         return current;
     }
@@ -183,7 +199,9 @@ private final Parts parts;
     void endSnapshot(Order order, TableRecord.Need need) {
         TableRecord.Begun begun = requireNonNull(record.snapshot());
         send(Envelopes.end(order, begun.sweeps() ? Objects.requireNonNullElse(begun.firstAttempt(), order) : null));
-        dropHold(); hadSnapshot = true; update(record.with(new TableRecord.Begun(begun.order(), begun.offset(), begun.sweeps(), null))
+        dropHold();
+        hadSnapshot = true;
+        update(record.with(new TableRecord.Begun(begun.order(), begun.offset(), begun.sweeps(), null))
                 .with(need));
         TableName name = record.name();
         parts.outbox().afterCommit(() -> parts.reports().needsNoSnapshot(name));

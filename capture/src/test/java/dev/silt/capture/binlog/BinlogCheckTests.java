@@ -69,7 +69,7 @@ class BinlogCheckTests {
                 .singleElement()
                 .asString()
                 .contains("refuses the user silt")
-                .doesNotContain("wrong-secret");
+                .doesNotContain("wrong-secret", "conn=");
         assertThat(problemsOf(changed(
                         Probe.MARIADB ? Connector.Kind.MYSQL : Connector.Kind.MARIADB,
                         right.port(),

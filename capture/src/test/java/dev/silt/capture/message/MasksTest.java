@@ -1,20 +1,23 @@
 package dev.silt.capture.message;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.silt.capture.CaptureRig;
+import dev.silt.core.change.TableName;
 import dev.silt.spec.model.Connector;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
 import dev.silt.spec.model.Location;
 import dev.silt.spec.model.Mask;
 import dev.silt.spec.model.NamePattern;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.List;
 import java.util.stream.Stream;
-import dev.silt.core.change.TableName;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class MasksTest {
     private static Masks masks(Mask... masks) {
-        return new Masks(CaptureRig.source(new Connector.ByClass("", List.of()), masks), new TableName("public", "users"));
+        return new Masks(
+                CaptureRig.source(new Connector.ByClass("", List.of()), masks), new TableName("public", "users"));
     }
 
     private static Mask mask(String tables, String column, Mask.Action action) {
@@ -38,7 +41,8 @@ class MasksTest {
     })
     void aColumnThatMayBeAMaskedOneRenamedIsRefused(String before, String after, String suspect) {
         Masks masks = masks(mask("*", "ssn", Mask.Action.HASH), mask("public.users", "kept", Mask.Action.KEEP));
-        Throwable refusal = org.assertj.core.api.Assertions.catchThrowable(() -> masks.checkChange(List.of(before.split(" ")), List.of(after.split(" "))));
+        Throwable refusal = org.assertj.core.api.Assertions.catchThrowable(
+                () -> masks.checkChange(List.of(before.split(" ")), List.of(after.split(" "))));
         if (suspect == null) {
             assertThat(refusal).isNull();
         } else {
@@ -48,8 +52,13 @@ class MasksTest {
 
     @Test
     void aNamedMaskWinsOverAPatternAndThenTheStricter() {
-        Masks masks = masks(mask("*", "*_id", Mask.Action.HASH), mask("*", "tax*", Mask.Action.DROP), mask("*", "*", Mask.Action.KEEP), mask("public.users", "shop_id", Mask.Action.KEEP));
-        assertThat(Stream.of("card_id", "tax_id", "shop_id", "name").map(column -> masks.of(column).orElse(null)))
+        Masks masks = masks(
+                mask("*", "*_id", Mask.Action.HASH),
+                mask("*", "tax*", Mask.Action.DROP),
+                mask("*", "*", Mask.Action.KEEP),
+                mask("public.users", "shop_id", Mask.Action.KEEP));
+        assertThat(Stream.of("card_id", "tax_id", "shop_id", "name")
+                        .map(column -> masks.of(column).orElse(null)))
                 .containsExactly(Mask.Action.HASH, Mask.Action.DROP, null, null);
     }
 }

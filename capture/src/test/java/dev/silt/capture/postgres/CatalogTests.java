@@ -96,6 +96,22 @@ class CatalogTests {
         }
     }
 
+    @Test
+    void theRightToPublishTakesNothingFromTheApplication() throws SQLException {
+        try (Probe probe = new Probe("CREATE TABLE t (id int PRIMARY KEY)");
+                PostgresDatabase limited = probe.as(newUser(probe), "hush")) {
+            String application = Sql.quote(probe.address.database() + "_App");
+            probe.execute("CREATE ROLE %1$s; ALTER TABLE t OWNER TO %1$s".formatted(application));
+            for (UserError problem : limited.check()) {
+                obey(probe, problem);
+            }
+            obey(probe, limited.tables().get(0).obstacle());
+            assertThat(limited.tables().get(0).obstacle()).isNull();
+            assertThat(limited.publish(limited.tables())).isEmpty();
+            probe.execute("SET ROLE %s; INSERT INTO t VALUES (1); RESET ROLE".formatted(application));
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"ALL TABLES", "TABLE t"})
     void aPublicationOfSomebodyElseIsUsedAndLeftAlone(String contents) throws SQLException {

@@ -8,6 +8,7 @@ import dev.silt.capture.PostgresServer;
 import dev.silt.capture.Servers;
 import dev.silt.capture.database.Bookmark;
 import dev.silt.capture.postgres.stream.Commits;
+import dev.silt.capture.run.Outages;
 import dev.silt.core.error.UserError;
 import dev.silt.spec.model.Connector;
 import java.sql.SQLException;
@@ -88,7 +89,11 @@ class ServerTests {
             Bookmark later = new Bookmark(
                     start.server(),
                     database.records().resumeOffset(probe.changes().get(1)));
-            assertThatThrownBy(database::begin).isInstanceOf(SQLException.class).hasMessageContaining("in use");
+            assertThatThrownBy(database::begin)
+                    .isInstanceOf(SQLException.class)
+                    .hasMessageContaining("in use")
+                    .satisfies(refusal -> assertThat(Outages.ofDatabase(refusal, CaptureRig.source(probe.address)))
+                            .hasMessageContaining("its own name"));
             assertThat(database.retainedBytes(later)).isPositive();
             probe.stop();
             assertThat(database.gapAt(later)).isEmpty();

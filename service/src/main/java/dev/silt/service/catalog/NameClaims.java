@@ -49,6 +49,11 @@ public final class NameClaims {
                                 + ": {name: ...}'."));
     }
 
+    /** For a table that was never made. */
+    public void release(String name) {
+        holders.remove(name);
+    }
+
     private Optional<String> claim(String name, @Nullable Origin origin) {
         String claimant = origin == null ? "tables." + name : origin.toString();
         Optional<String> rival = storedNames.stream()

@@ -76,6 +76,11 @@ final class CaptureRelay implements CaptureListener, AutoCloseable {
     }
 
     @Override
+    public void forgotten(TableName table) {
+        shared.mailbox().execute(() -> replicas.forget(table));
+    }
+
+    @Override
     public void failed(UserError why) {
         shared.mailbox().execute(() -> {
             replicas.failed(why);

@@ -100,6 +100,15 @@ final class Replicas {
         supervisorOf(name).ifPresent(supervisor -> supervisor.refuse(why));
     }
 
+    /** Takes back the failure of a table that never started. */
+    void forget(TableName name) {
+        Optional.ofNullable(seen.remove(name)).flatMap(Function.identity()).ifPresent(supervisor -> {
+            shared.roster().withdraw(supervisor.name());
+            shared.claims().release(supervisor.name());
+        });
+        shared.roster().withdraw(replication.originOf(name).toString());
+    }
+
     void failed(UserError why) {
         failed = true;
         shared.failures().report(why, replication.source() + " failed: " + why.getMessage());

@@ -40,7 +40,7 @@ final class Roster implements AutoCloseable {
         return rebuilds.getOrDefault(name, Opening.CONTINUE);
     }
 
-    /** Takes back a failure that was listed in place of tables. */
+    /** Takes back a failure that has no Delta table behind it. */
     void withdraw(String label) {
         TableSupervisor table = tables.remove(label);
         if (table != null) {

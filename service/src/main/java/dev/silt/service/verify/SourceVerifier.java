@@ -1,7 +1,5 @@
 package dev.silt.service.verify;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import dev.silt.apply.verify.Comparison;
@@ -25,10 +23,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.Set;
 
 /** Compares the replicas of one database with it. */
 final class SourceVerifier {
@@ -59,7 +58,8 @@ final class SourceVerifier {
         this.scratch = scratch;
     }
 
-    /** Takes all tables if none is named. */ void verify(Set<TableName> named) throws IOException {
+    /** Takes all tables if none is named. */
+    void verify(Set<TableName> named) throws IOException {
         DatabaseSource database = requireNonNull(replication.database());
         try (SourceRows rows = new SourceRows(database);
                 CaptureControl control = new CaptureControl(database, cluster)) {
@@ -69,7 +69,8 @@ final class SourceVerifier {
                     verify(table, rows, control);
                 }
             }
-            absent.forEach(table -> verdicts.unverified(replication.tables().nameOf(table), "The source no longer has " + table + "."));
+            absent.forEach(table ->
+                    verdicts.unverified(replication.tables().nameOf(table), "The source no longer has " + table + "."));
             if (!suspects.isEmpty()) {
                 judge(control);
             }
@@ -112,7 +113,8 @@ final class SourceVerifier {
                 suspects.add(new Suspect(name, captured, comparison));
             }
         } catch (Comparison.LogHasUpdates updates) {
-            verdicts.passedOver(name, "It is a log with updates or deletes by key, from which the source's rows do not follow.");
+            verdicts.passedOver(
+                    name, "It is a log with updates or deletes by key, from which the source's rows do not follow.");
         } catch (UserError obstacle) {
             verdicts.unverified(name, obstacle.getMessage());
         }

@@ -47,7 +47,10 @@ public record Verify(Pipeline pipeline, Console console) {
                 } else if (names.isEmpty()
                         || chosen.stream().anyMatch(origin -> origin.source().equals(replication.source()))) {
                     new SourceVerifier(pipeline, replication, cluster, console, verdicts, scratch)
-                            .verify(chosen.stream().filter(origin -> origin.source().equals(replication.source())).map(Origin::table).collect(Collectors.toSet()));
+                            .verify(chosen.stream()
+                                    .filter(origin -> origin.source().equals(replication.source()))
+                                    .map(Origin::table)
+                                    .collect(Collectors.toSet()));
                 }
             }
         } finally {

@@ -11,6 +11,25 @@ import org.junit.jupiter.api.Test;
 class BinlogTest extends Workspace {
 
     @Test
+    void aUserWhoSeesNoTableIsToldToGrantAndNotToRemoveMasks() throws IOException, SQLException {
+        BinlogServer server = BinlogServer.shared();
+        Connector.BuiltIn database = server.newDatabase();
+        String user = database.database() + "_new";
+        server.execute(
+                database,
+                "CREATE TABLE t (id int PRIMARY KEY, ssn text)",
+                "CREATE USER " + user + " IDENTIFIED BY 'hush'");
+        define("""
+                  db:
+                    database: {url: "%s", user: %s, password: hush, mask: {t.ssn: drop}}
+                replicate: {db: {}}
+                """.formatted(database, user));
+
+        Invocation validation = silt("validate", "--connect").exits(2);
+        assertThat(validation.out() + validation.err()).contains("GRANT SELECT").doesNotContain("matches no table");
+    }
+
+    @Test
     void aUrlIsEnoughForMariaDbOrMySql() throws IOException, SQLException {
         BinlogServer server = BinlogServer.shared();
         Connector.BuiltIn database = server.newDatabase();

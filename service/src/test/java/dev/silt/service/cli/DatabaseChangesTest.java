@@ -34,7 +34,8 @@ class DatabaseChangesTest extends DatabaseWorkspace {
                             + " SELECT n, 0, repeat(n::text, 9000), array_fill(n, ARRAY[2000]) FROM generate_series(1, 2) n");
         }
         execute("CREATE TABLE users (id int PRIMARY KEY, email text NOT NULL)", "INSERT INTO users VALUES (1, 'a')");
-        execute("CREATE TABLE log (id int PRIMARY KEY)", "INSERT INTO log VALUES (1)"); replicate("", "history: {scd_type: 2}\nusers: {keys: email}\nlog: {mode: append}");
+        execute("CREATE TABLE log (id int PRIMARY KEY)", "INSERT INTO log VALUES (1)");
+        replicate("", "history: {scd_type: 2}\nusers: {keys: email}\nlog: {mode: append}");
         silt("run", "--once").exits(0);
         for (String table : List.of("latest", "history")) {
             execute(
@@ -44,7 +45,9 @@ class DatabaseChangesTest extends DatabaseWorkspace {
         execute("UPDATE users SET email = 'b'", "UPDATE log SET id = 2");
 
         assertThat(silt("run", "--once").exits(1).err()).contains("users failed", "REPLICA IDENTITY FULL");
-        assertThat(rows("SELECT _operation, id FROM log ORDER BY _position")).containsExactly("snapshot,1", "delete,1", "insert,2"); assertThat(silt("verify", "--tables", "latest,history").exits(0).out()).contains("equal 2");
+        assertThat(rows("SELECT _operation, id FROM log ORDER BY _position"))
+                .containsExactly("snapshot,1", "delete,1", "insert,2");
+        assertThat(silt("verify", "--tables", "latest,history").exits(0).out()).contains("equal 2");
         assertThat(
                         rows(
                                 "SELECT id, n, left(`the body`, 2), length(`the body`), numbers[1999], __END_AT IS NULL FROM history"))
@@ -88,6 +91,25 @@ class DatabaseChangesTest extends DatabaseWorkspace {
         }
         silt("run", "--once", "--full-refresh", "broken").exits(0);
         assertThat(silt("verify").exits(0).out()).contains("broken: equal, rows 2", "t: equal, rows 3");
+    }
+
+    @Test
+    void aScratchTableThatCannotBeCapturedFailsOnlyWhileItExists() throws IOException, SQLException {
+        open(PostgresServer.shared());
+        execute("CREATE TABLE t (id int PRIMARY KEY)");
+        replicate("", "t: {}");
+        try (Invocation run = silt("run")) {
+            run.wordAfter("Metrics are at");
+            for (int round = 0; round < 2; round++) {
+                execute("CREATE TABLE scratch (n int)");
+                awaitStatus("scratch", "state", "failed");
+                execute("DROP TABLE scratch");
+                Invocation.eventually(
+                        () -> assertThat(silt("status").exits(0).out()).doesNotContain("scratch"));
+            }
+            execute("CREATE TABLE scratch (id int PRIMARY KEY)", "INSERT INTO scratch VALUES (1)");
+            awaitStatus("scratch", "rows", 1);
+        }
     }
 
     @Test

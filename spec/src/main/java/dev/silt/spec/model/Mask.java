@@ -1,6 +1,5 @@
 package dev.silt.spec.model;
 
-import dev.silt.core.change.TableName;
 import java.util.regex.Pattern;
 
 /**
@@ -9,11 +8,12 @@ import java.util.regex.Pattern;
  * @param column may hold {@code *}; its case does not count
  */
 public record Mask(NamePattern tables, String column, Action action, Location location) {
-    /** From the least strict. */ public enum Action { KEEP, HASH,
+    /** From the least strict. */
+    public enum Action {
+        KEEP,
+        HASH,
         DROP
     }
-
-    
 
     public boolean matchesColumn(String columnName) {
         return Pattern.compile(

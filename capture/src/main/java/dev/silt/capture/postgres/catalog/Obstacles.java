@@ -170,7 +170,7 @@ public final class Obstacles {
             fixes.add(
                     "the publication lacks it, and only the table's owner may add it",
                     "%s",
-                    publication.exists() ? add : "ALTER TABLE " + name + " OWNER TO " + user + ";");
+                    publication.exists() ? add : ownership(table));
         }
         if (publication.entryOf(table).filter(Publication.Member::narrowed).isPresent()) {
             fixes.add(
@@ -191,6 +191,13 @@ public final class Obstacles {
                     "%s",
                     publication.alter("SET (publish_via_partition_root = true)"));
         }
+    }
+
+    /** A former owner loses its rights on a table, unless it is a superuser, whose role is too much to grant. */
+    private String ownership(Relation table) {
+        return table.ofSuperuser()
+                ? "ALTER TABLE " + Sql.quote(table.name()) + " OWNER TO " + user + ";"
+                : "GRANT " + Sql.quote(table.owner()) + " TO " + user + ";";
     }
 
     private static String subject(Relation table, Relation.Heap heap) {

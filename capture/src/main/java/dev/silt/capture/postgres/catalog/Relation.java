@@ -25,6 +25,8 @@ public record Relation(
         boolean reachable,
         boolean readable,
         boolean owned,
+        String owner,
+        boolean ofSuperuser,
         boolean filtered) {
 
     /**

@@ -63,7 +63,8 @@ public final class Relations {
             SELECT root.oid, nspname AS schema, relname AS table, relkind = 'p' AS partitioned, %s AS attributes,
               (SELECT %s FROM (SELECT root.oid) class) AS indexes, heaps,
               has_schema_privilege(relnamespace, 'USAGE') AS reachable, has_table_privilege(root.oid, 'SELECT') AS readable,
-              pg_has_role(relowner, 'USAGE') AS owned, row_security_active(root.oid) AS filtered
+              pg_has_role(relowner, 'USAGE') AS owned, pg_get_userbyid(relowner) AS owner,
+              (SELECT rolsuper FROM pg_roles WHERE oid = relowner) AS of_superuser, row_security_active(root.oid) AS filtered
             FROM pg_class root JOIN pg_namespace namespace ON namespace.oid = relnamespace, LATERAL (%%s) storage
             """.formatted(ATTRIBUTES, INDEXES);
 
