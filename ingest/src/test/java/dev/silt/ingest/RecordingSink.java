@@ -43,6 +43,7 @@ public final class RecordingSink implements ChangeSink {
     private Optional<RowShape> knownShape = Optional.empty();
     private int room = Integer.MAX_VALUE;
     private int inRun;
+    private int longestRun;
     private long backlog = -1;
     private @Nullable RuntimeException failure;
     private boolean open = true;
@@ -81,6 +82,10 @@ public final class RecordingSink implements ChangeSink {
 
     public synchronized List<String> reasons() {
         return rejected.stream().map(BadRecord::reason).toList();
+    }
+
+    public synchronized int longestRun() {
+        return longestRun;
     }
 
     public synchronized long backlog() {
@@ -172,7 +177,8 @@ public final class RecordingSink implements ChangeSink {
     }
 
     private void count() {
-        if (++inRun > room) {
+        longestRun = Math.max(longestRun, ++inRun);
+        if (inRun > room) {
             breaches.add("a run is longer than the room of " + room);
         }
     }

@@ -30,6 +30,7 @@ final class Fetcher implements AutoCloseable {
 
     private final AtomicBoolean metadataChanged = new AtomicBoolean();
     private final Map<TopicPartition, PartitionFeed> feeds = new LinkedHashMap<>();
+    private final PollLimit pollLimit = new PollLimit();
     private final KafkaConsumer<byte[], byte[]> consumer;
 
     /** The consumer tells its deserializers, and nothing else, when its view of the cluster changes. */
@@ -42,7 +43,7 @@ final class Fetcher implements AutoCloseable {
 
     Fetcher(ClientSettings settings) {
         try {
-            consumer = new KafkaConsumer<>(settings.forConsumer(), new MetadataWatch(), new ByteArrayDeserializer());
+            consumer = new KafkaConsumer<>(settings.forConsumer(), new MetadataWatch(), pollLimit);
         } catch (KafkaException failure) {
             throw settings.explain(failure);
         }
@@ -86,6 +87,7 @@ final class Fetcher implements AutoCloseable {
                         Collectors.mapping(Map.Entry::getKey, Collectors.toList())));
         consumer.pause(waiting.get(true));
         consumer.resume(waiting.get(false));
+        pollLimit.reset();
         ConsumerRecords<byte[], byte[]> fetched = consumer.poll(isHeldUp() ? WAIT_FOR_ROOM : WAIT_FOR_MESSAGES);
         fetched.nextOffsets().forEach((partition, position) -> {
             long logEnd = position.offset()
