@@ -52,7 +52,7 @@ install_databases() {
 
 require_databases() {
   local missing=()
-  [[ -n ${SILT_POSTGRES_BIN:-} ]] || compgen -G '/usr/share/postgresql/*/extension/postgis.control' >/dev/null ||
+  [[ -n ${SILT_POSTGRES_BIN:-} ]] || compgen -G '/usr/lib/postgresql/*/lib/postgis-*.so' >/dev/null ||
     missing+=(postgresql postgresql-postgis)
   [[ -x /usr/sbin/mariadbd ]] || missing+=(mariadb-server-core mariadb-client-core)
   if ((${#missing[@]} == 0)) || docker info &>/dev/null; then return; fi
