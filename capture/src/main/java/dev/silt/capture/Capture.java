@@ -21,7 +21,7 @@ public interface Capture extends AutoCloseable {
      * The start of the latest snapshot of a table that was found, for a full refresh. A table whose resync was requested
      * before capture started is found only once its new snapshot begins.
      */
-    CompletableFuture<StartFrom> startAfresh(TableName table);
+    StartFrom startAfresh(TableName table);
 
     /**
      * In a single update, completes normally once capture has ended, however that went, and the listener has heard all.

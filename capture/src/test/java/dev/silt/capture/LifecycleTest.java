@@ -7,16 +7,21 @@ import static org.awaitility.Awaitility.await;
 import dev.silt.spec.model.Connector;
 import dev.silt.spec.model.NamePattern;
 import dev.silt.spec.model.TableChoice;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.spi.ToolProvider;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What happens to a capture over time: tables come and change, logs and topics get lost, others take over. */
 class LifecycleTest {
@@ -155,10 +160,10 @@ class LifecycleTest {
     }
 
     @Test
-    void aConnectorNamedByItsClassSnapshotsStreamsAndResyncs() throws SQLException {
+    void aConnectorNamedByItsClassSnapshotsStreamsAndResyncs(@TempDir Path folder) throws IOException, SQLException {
+        Path jar = jarOf("public class Other extends io.debezium.connector.postgresql.PostgresConnector {}", folder);
         server.execute(database, "CREATE TABLE emptied (id INT PRIMARY KEY)", "INSERT INTO emptied VALUES (1)");
-        try (CaptureRig named = new CaptureRig(CaptureRig.source(
-                        new Connector.ByClass("io.debezium.connector.postgresql.PostgresConnector", List.of())));
+        try (CaptureRig named = new CaptureRig(CaptureRig.source(new Connector.ByClass("Other", List.of(jar))));
                 CaptureControl its = new CaptureControl(named.source(), named.cluster())) {
             named.choose(
                     TableChoice.ALL,
@@ -187,5 +192,19 @@ class LifecycleTest {
             named.eventually(() -> assertThat(named.sink("t").sweeps()).hasSize(1));
             assertThat(named.log("t")).contains("r [1, 2]");
         }
+    }
+
+    private static Path jarOf(String connector, Path folder) throws IOException {
+        Path source = Files.writeString(folder.resolve("Other.java"), connector);
+        Path jar = folder.resolve("other.jar");
+        assertThat(ToolProvider.findFirst("javac")
+                        .orElseThrow()
+                        .run(System.out, System.err, "-proc:none", source.toString()))
+                .isZero();
+        assertThat(ToolProvider.findFirst("jar")
+                        .orElseThrow()
+                        .run(System.out, System.err, "cf", jar.toString(), "-C", folder.toString(), "Other.class"))
+                .isZero();
+        return jar;
     }
 }

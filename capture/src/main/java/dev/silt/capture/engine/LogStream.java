@@ -56,7 +56,7 @@ public final class LogStream implements AutoCloseable {
 
     /** Starts the connector that the properties name, from the offsets that {@code memory} holds. */
     @SuppressWarnings("FutureReturnValueIgnored")
-    public LogStream(Map<String, String> connector, ClassLoader classes, ConnectorMemory memory, Receiver receiver) {
+    public LogStream(Map<String, String> connector, ConnectorMemory memory, Receiver receiver) {
         String memoryId = Memories.register(memory);
         ended.whenComplete((nothing, failure) -> Memories.forget(memoryId));
         Properties properties = new Properties();
@@ -64,7 +64,6 @@ public final class LogStream implements AutoCloseable {
         properties.put(Memories.PROPERTY, memoryId);
         engine = DebeziumEngine.create(Connect.class)
                 .using(properties)
-                .using(classes)
                 .using(OffsetCommitPolicy.always())
                 .using(new DebeziumEngine.ConnectorCallback() {
                     @Override
@@ -82,7 +81,7 @@ public final class LogStream implements AutoCloseable {
                 .build();
         Thread thread = new Thread(engine, "silt-debezium");
         thread.setDaemon(true);
-        thread.setContextClassLoader(classes);
+
         thread.start();
     }
 

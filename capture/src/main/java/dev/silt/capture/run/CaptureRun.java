@@ -224,9 +224,9 @@ public final class CaptureRun implements Capture {
     }
 
     @Override
-    public CompletableFuture<StartFrom> startAfresh(TableName table) {
-        return CompletableFuture.completedFuture(new StartFrom.Snapshot(
-                requireNonNull(reports.lastFound(table).snapshot()).offset()));
+    public StartFrom startAfresh(TableName table) {
+        return new StartFrom.Snapshot(
+                requireNonNull(reports.lastFound(table).snapshot()).offset());
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.silt.capture.database.Bookmark;
 import dev.silt.capture.database.LogPoint;
 import dev.silt.capture.database.SourceTable;
+import dev.silt.capture.engine.ConnectorJars;
 import dev.silt.capture.engine.LogStream;
 import dev.silt.capture.message.Envelopes;
 import dev.silt.capture.message.Message;
@@ -17,14 +18,9 @@ import dev.silt.core.change.TableName;
 import dev.silt.core.error.UserError;
 import dev.silt.ingest.captured.Order;
 import dev.silt.spec.model.Connector;
-import java.net.MalformedURLException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -70,26 +66,10 @@ final class ConnectorDriver implements Driver {
                         && Arrays.equals(bytes, RowFormat.PLACEHOLDER.getBytes(StandardCharsets.UTF_8)));
     }
 
-    static ClassLoader classesOf(Connector.ByClass connector) {
-        try {
-            List<URL> jars = new ArrayList<>();
-            for (Path jar : connector.jars()) {
-                jars.add(jar.toUri().toURL());
-            }
-            ClassLoader classes = new URLClassLoader(jars.toArray(URL[]::new), ConnectorDriver.class.getClassLoader());
-            classes.loadClass(connector.className());
-            return classes;
-        } catch (MalformedURLException | ClassNotFoundException | LinkageError missing) {
-            throw new UserError(
-                    "The connector " + connector.className() + " cannot be loaded: " + missing,
-                    "List its jar and its JDBC driver's under jars, for the same version of Debezium as Silt's.");
-        }
-    }
-
     @Override
     @SuppressWarnings("FutureReturnValueIgnored")
     public void start(StateTopic state) {
-        ClassLoader classes = classesOf(connector);
+        ConnectorJars.load(connector);
         boolean requested = !state.requests().isEmpty();
         feeds.take(state.requests());
         streaming = parts.place().hasOffsets() && !requested;
@@ -102,8 +82,7 @@ final class ConnectorDriver implements Driver {
         properties.putAll(parts.source().properties());
         properties.put("connector.class", connector.className());
         properties.put("topic.prefix", parts.source().topicPrefix());
-        stream = new LogStream(
-                properties, classes, parts.place(), batch -> parts.loop().post(() -> take(batch)));
+        stream = new LogStream(properties, parts.place(), batch -> parts.loop().post(() -> take(batch)));
         stream.ended().whenComplete((nothing, failure) -> parts.loop().fail(Outages.ofConnector(failure)));
         parts.loop().spawn("silt-requests", () -> {
             do {

@@ -77,11 +77,8 @@ final class DatabaseDriver implements Driver {
         Map<String, String> properties = new HashMap<>(database.connectorProperties());
         properties.putAll(parts.source().properties());
         properties.put("topic.prefix", parts.source().topicPrefix());
-        stream = new LogStream(
-                properties,
-                getClass().getClassLoader(),
-                parts.place(),
-                batch -> parts.loop().post(() -> reader.take(batch)));
+        stream = new LogStream(properties, parts.place(), batch -> parts.loop().post(() -> reader.take(batch)));
+
         stream.ended().whenComplete((nothing, failure) -> parts.loop().fail(Outages.ofConnector(failure)));
         passedStart = reader.passing(database.mark());
         parts.loop().spawn("silt-catalog", () -> watch(state));

@@ -3,6 +3,7 @@ package dev.silt.capture.run;
 import dev.silt.capture.Captures;
 import dev.silt.capture.database.Database;
 import dev.silt.capture.database.SourceTable;
+import dev.silt.capture.engine.ConnectorJars;
 import dev.silt.core.change.TableName;
 import dev.silt.core.error.UserError;
 import dev.silt.spec.model.Connector;
@@ -43,7 +44,7 @@ public final class SourceCheck {
 
     private static List<SourceTable> tablesOf(DatabaseSource source, List<UserError> problems) throws SQLException {
         if (!(source.connector() instanceof Connector.BuiltIn address)) {
-            ConnectorDriver.classesOf((Connector.ByClass) source.connector());
+            ConnectorJars.load((Connector.ByClass) source.connector());
             return List.of();
         }
         try (Database database = Captures.databaseOf(source, address)) {

@@ -111,7 +111,7 @@ final class Probe implements ConnectorMemory, AutoCloseable {
     List<String> changes() throws SQLException {
         if (stream == null) {
             assertThat(database.gapAt(bookmark)).isEmpty();
-            stream = new LogStream(database.connectorProperties(), getClass().getClassLoader(), this, records::addAll);
+            stream = new LogStream(database.connectorProperties(), this, records::addAll);
         }
         CompletableFuture<Void> ended = stream.ended();
         LogMark mark = database.mark();

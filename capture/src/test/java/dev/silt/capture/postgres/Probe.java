@@ -124,7 +124,7 @@ final class Probe implements AutoCloseable {
                 throw new AssertionError("Postgres has no schema history");
             }
         };
-        stream = new LogStream(reader.connectorProperties(), getClass().getClassLoader(), memory, received::addAll);
+        stream = new LogStream(reader.connectorProperties(), memory, received::addAll);
     }
 
     /** The row changes and truncates since the last call, up to now. */

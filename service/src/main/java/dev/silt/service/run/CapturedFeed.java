@@ -35,8 +35,7 @@ record CapturedFeed(
         ApplyChanges flow = table.flows().get(0);
         ChangeSink sink = writer.sink(flow.name());
         List<Cursor> committed = sink.committed();
-        StartFrom start =
-                afresh && committed.isEmpty() ? capture.startAfresh(name).join() : capture.startOf(name, committed);
+        StartFrom start = afresh && committed.isEmpty() ? capture.startAfresh(name) : capture.startOf(name, committed);
         return reader.subscribe(flow.source(), start, sink, CompletableFuture.anyOf(halt, ended))
                 .thenRun(() -> {
                     if (halt.isDone()) {
