@@ -6,8 +6,8 @@ import dev.silt.apply.store.Progress;
 import dev.silt.apply.store.QueryState;
 import dev.silt.core.change.Cursor;
 import dev.silt.core.expression.FunctionDefinition;
+import dev.silt.core.json.VersionedJson;
 import dev.silt.spec.model.Table;
-import dev.silt.table.keyed.Domains;
 import dev.silt.table.log.Commit;
 import dev.silt.table.log.DeltaLog;
 import dev.silt.table.log.Snapshot;
@@ -98,8 +98,8 @@ final class StoredTable {
 
     /** Also commits the records, which a table has from its first version on. */
     void commit(Commit commit, Progress reached, QueryState next) {
-        commit.domain(Progress.DOMAIN, Domains.print(reached.at(nextVersion())));
-        String text = Domains.print(next);
+        commit.domain(Progress.DOMAIN, VersionedJson.print(reached.at(nextVersion())));
+        String text = VersionedJson.print(next);
         if (!snapshot().flatMap(stored -> stored.domain(QueryState.DOMAIN)).equals(Optional.of(text))) {
             commit.domain(QueryState.DOMAIN, text);
         }

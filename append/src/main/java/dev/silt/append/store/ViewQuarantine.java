@@ -2,10 +2,10 @@ package dev.silt.append.store;
 
 import dev.silt.apply.quarantine.QuarantineRows;
 import dev.silt.apply.store.TableSummary;
+import dev.silt.core.json.VersionedJson;
 import dev.silt.table.keyed.BagEdit;
 import dev.silt.table.keyed.BagTable;
 import dev.silt.table.keyed.Bags;
-import dev.silt.table.keyed.Domains;
 import dev.silt.table.log.Commit;
 import dev.silt.table.log.DataFile;
 import dev.silt.table.log.DeltaLog;
@@ -90,7 +90,7 @@ final class ViewQuarantine {
         notIn(wanted, now.files()).forEach(file -> commit.remove(file, true));
         notIn(now.files(), wanted).forEach(file -> commit.add(file, true));
         bag.noteReplaced();
-        log.commit(commit.domain(DOMAIN, Domains.print(new State(-1, -1, stateOf(before).numbered))));
+        log.commit(commit.domain(DOMAIN, VersionedJson.print(new State(-1, -1, stateOf(before).numbered))));
     }
 
     private static Stream<DataFile> notIn(Map<String, DataFile> others, Map<String, DataFile> files) {
@@ -136,7 +136,7 @@ final class ViewQuarantine {
         }
         edit.release();
         State state = new State(tableVersion, before, numbered + batch.counts().quarantined());
-        log.commit(commit.domain(DOMAIN, Domains.print(state)));
+        log.commit(commit.domain(DOMAIN, VersionedJson.print(state)));
     }
 
     private State state() {
@@ -144,7 +144,7 @@ final class ViewQuarantine {
     }
 
     private static State stateOf(Optional<Snapshot> stored) {
-        return stored.flatMap(table -> Domains.read(table, DOMAIN, State.class)).orElse(State.NEW);
+        return stored.flatMap(table -> table.domain(DOMAIN, State.class)).orElse(State.NEW);
     }
 
     Upkeep<?> upkeep() {

@@ -1,6 +1,6 @@
 package dev.silt.bench.faults;
 
-import dev.silt.bench.Bench;
+import dev.silt.bench.feed.FeedBroker;
 import dev.silt.bench.measure.Program;
 import dev.silt.ingest.broker.EmbeddedBroker;
 import java.io.IOException;
@@ -24,7 +24,7 @@ public final class Broker implements AutoCloseable {
 
     public static void main(String[] arguments) throws IOException {
         Path directory = Path.of(arguments[0]);
-        Map<String, String> settings = new HashMap<>(Bench.BROKER_OVERRIDES);
+        Map<String, String> settings = new HashMap<>(FeedBroker.OVERRIDES);
         // A broker that was killed must wait this long to register again.
         settings.put("broker.session.timeout.ms", "6000");
         settings.put("auto.create.topics.enable", "false");

@@ -1,6 +1,6 @@
 package dev.silt.bench.scale;
 
-import dev.silt.bench.Bench;
+import dev.silt.bench.feed.FeedBroker;
 import dev.silt.bench.feed.TopicWriter;
 import dev.silt.bench.measure.Program;
 import dev.silt.bench.peer.PeerSession;
@@ -50,7 +50,7 @@ final class Scatter implements AutoCloseable {
         this.directory = directory;
         this.random = new Random(seed);
         this.lastOfKey = new long[rows];
-        this.broker = EmbeddedBroker.start(directory.resolve("kafka"), Bench.BROKER_OVERRIDES);
+        this.broker = EmbeddedBroker.start(directory.resolve("kafka"), FeedBroker.OVERRIDES);
         this.topic = new TopicWriter(broker.bootstrapServers(), TOPIC, "lz4");
         Files.writeString(pipeline(), PIPELINE.formatted(broker.bootstrapServers(), writers, properties));
     }

@@ -1,7 +1,7 @@
 package dev.silt.bench.shape;
 
-import dev.silt.bench.Bench;
 import dev.silt.bench.Trial;
+import dev.silt.bench.feed.FeedBroker;
 import dev.silt.bench.report.GrowthReport;
 import dev.silt.bench.workload.TableCheck;
 import dev.silt.ingest.broker.EmbeddedBroker;
@@ -38,7 +38,7 @@ public final class ShapesCommand extends Trial {
 
     @Override
     protected boolean passes(String silt, Path directory) throws Exception {
-        try (var broker = EmbeddedBroker.start(directory.resolve("kafka"), Bench.BROKER_OVERRIDES);
+        try (var broker = EmbeddedBroker.start(directory.resolve("kafka"), FeedBroker.OVERRIDES);
                 var registry = new MockRegistry();
                 var tables = new TableCheck(directory)) {
             var report = new GrowthReport(System.out);

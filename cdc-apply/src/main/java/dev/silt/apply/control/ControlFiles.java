@@ -1,6 +1,6 @@
 package dev.silt.apply.control;
 
-import dev.silt.table.keyed.Domains;
+import dev.silt.core.json.VersionedJson;
 import dev.silt.table.storage.TableFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -50,7 +50,7 @@ public final class ControlFiles {
     public <T> Optional<T> read(String name, Class<T> type) {
         String path = folder + "/" + name;
         return unchecked(() -> root.read(path))
-                .map(bytes -> Domains.parse(
+                .map(bytes -> VersionedJson.parse(
                         new String(bytes, StandardCharsets.UTF_8),
                         root.resolve(path).toString(),
                         type));
@@ -58,8 +58,8 @@ public final class ControlFiles {
 
     /** Returns false if the name is taken. */
     public boolean add(String name, Object record) {
-        return unchecked(() ->
-                root.putIfAbsent(folder + "/" + name, Domains.print(record).getBytes(StandardCharsets.UTF_8)));
+        return unchecked(() -> root.putIfAbsent(
+                folder + "/" + name, VersionedJson.print(record).getBytes(StandardCharsets.UTF_8)));
     }
 
     /** Adds a file whose name says all. */

@@ -6,8 +6,8 @@ import dev.silt.apply.quarantine.QuarantineRows.Stamp;
 import dev.silt.apply.store.Conflicts;
 import dev.silt.apply.store.Progress;
 import dev.silt.apply.store.Replayed;
+import dev.silt.core.json.VersionedJson;
 import dev.silt.table.index.IndexCursor;
-import dev.silt.table.keyed.Domains;
 import dev.silt.table.keyed.Edit;
 import dev.silt.table.keyed.IndexedRow;
 import dev.silt.table.keyed.KeyedTable;
@@ -174,7 +174,7 @@ public final class Quarantine implements AutoCloseable {
             Optional<Snapshot> before = table().snapshot();
             Optional<State> state = before.flatMap(Quarantine::stateOf);
             Commit commit = new Commit("QUARANTINE")
-                    .domain(DOMAIN, Domains.print(next.apply(state.orElse(new State(-1, null)))));
+                    .domain(DOMAIN, VersionedJson.print(next.apply(state.orElse(new State(-1, null)))));
             try (Edit edit = table().edit(QuarantineRows.SCHEMA, List.of())) {
                 work.accept(edit);
                 edit.commit(state.isPresent() ? commit : commit.define(DEFINITION));
@@ -183,7 +183,7 @@ public final class Quarantine implements AutoCloseable {
     }
 
     private static Optional<State> stateOf(Snapshot stored) {
-        return Domains.read(stored, DOMAIN, State.class);
+        return stored.domain(DOMAIN, State.class);
     }
 
     private void retrying(Runnable work) {

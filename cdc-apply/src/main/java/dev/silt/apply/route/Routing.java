@@ -8,7 +8,6 @@ import dev.silt.core.expression.FunctionDefinition;
 import dev.silt.spec.model.ApplyChanges;
 import dev.silt.spec.model.KafkaSource;
 import dev.silt.spec.model.Table;
-import dev.silt.table.keyed.Domains;
 import dev.silt.table.log.Snapshot;
 import dev.silt.table.storage.TableFolder;
 import java.nio.charset.StandardCharsets;
@@ -64,8 +63,7 @@ public record Routing(Table table, TableFolder folder, boolean keepsMessages) {
 
     /** Its inference carries on from the columns that the table has now. */
     public Splitter splitter(ApplyChanges flow, Route route, Snapshot now, Splitter.Outlet outlet) {
-        Definition stored =
-                Domains.read(now, Definition.DOMAIN, Definition.class).orElseThrow();
+        Definition stored = now.domain(Definition.DOMAIN, Definition.class).orElseThrow();
         return new KeySplitter(
                 this, flow, route.startsOf(flow.name()), new Evolution(table, stored, now.schema()), outlet);
     }

@@ -5,7 +5,6 @@ import dev.silt.apply.codec.Bookkeeping;
 import dev.silt.core.change.Cursor;
 import dev.silt.core.error.UserError;
 import dev.silt.scd.Sequence;
-import dev.silt.table.keyed.Domains;
 import dev.silt.table.log.Share;
 import dev.silt.table.log.Snapshot;
 import dev.silt.table.storage.TableFolder;
@@ -87,7 +86,7 @@ public record Progress(
     }
 
     static Optional<Progress> own(Snapshot table, Share share) {
-        return Domains.read(table, share.domain(DOMAIN), Progress.class);
+        return table.domain(share.domain(DOMAIN), Progress.class);
     }
 
     public List<Cursor> cursorsOf(String flow) {

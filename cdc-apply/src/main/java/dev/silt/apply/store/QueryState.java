@@ -2,7 +2,6 @@ package dev.silt.apply.store;
 
 import dev.silt.core.error.UserError;
 import dev.silt.spec.model.Table;
-import dev.silt.table.keyed.Domains;
 import dev.silt.table.log.Snapshot;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +28,7 @@ public record QueryState(Table.Kind kind, String settings, Map<String, Flow> flo
     }
 
     public static Optional<QueryState> of(Snapshot table) {
-        return Domains.read(table, DOMAIN, QueryState.class);
+        return table.domain(DOMAIN, QueryState.class);
     }
 
     /** Refuses a table that Silt stored as another kind. */

@@ -3,7 +3,7 @@ package dev.silt.apply.store;
 import dev.silt.apply.store.Progress.Horizon;
 import dev.silt.core.change.Cursor;
 import dev.silt.core.change.Route;
-import dev.silt.table.keyed.Domains;
+import dev.silt.core.json.VersionedJson;
 import dev.silt.table.log.Commit;
 import dev.silt.table.log.Share;
 import dev.silt.table.log.Snapshot;
@@ -36,11 +36,11 @@ public record Sharing(int writers, long epoch, long generation, String settings,
     }
 
     static Optional<Sharing> in(Snapshot table) {
-        return Domains.read(table, DOMAIN, Sharing.class);
+        return table.domain(DOMAIN, Sharing.class);
     }
 
     public void recordIn(Commit commit) {
-        commit.domain(DOMAIN, Domains.print(this));
+        commit.domain(DOMAIN, VersionedJson.print(this));
     }
 
     /** Has the commit remove what writers have recorded, if any have. It must then write the table's progress. */

@@ -20,7 +20,6 @@ import dev.silt.core.expression.EvaluationError;
 import dev.silt.core.schema.FieldNames;
 import dev.silt.core.storage.StoragePath;
 import dev.silt.spec.model.Table;
-import dev.silt.table.keyed.Domains;
 import dev.silt.table.keyed.TableScan;
 import dev.silt.table.log.DeltaLog;
 import dev.silt.table.log.Snapshot;
@@ -69,7 +68,7 @@ public final class Comparison {
                         () -> new UserError(table.name() + " has not been written yet", "Start it with 'silt run'."));
         Evolution evolution = new Evolution(
                 table,
-                Domains.read(version, Definition.DOMAIN, Definition.class).orElse(Definition.blank(table)),
+                version.domain(Definition.DOMAIN, Definition.class).orElse(Definition.blank(table)),
                 version.schema());
         stored = evolution.current();
         expected = new ExpectedRows(table, evolution);

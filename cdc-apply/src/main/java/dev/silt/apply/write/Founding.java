@@ -12,9 +12,9 @@ import dev.silt.apply.store.Sharing;
 import dev.silt.core.change.Cursor;
 import dev.silt.core.change.Route;
 import dev.silt.core.error.UserError;
+import dev.silt.core.json.VersionedJson;
 import dev.silt.scd.Sequence;
 import dev.silt.spec.model.Table;
-import dev.silt.table.keyed.Domains;
 import dev.silt.table.keyed.KeyedTable;
 import dev.silt.table.log.Commit;
 import dev.silt.table.log.Snapshot;
@@ -85,7 +85,7 @@ public final class Founding implements AutoCloseable {
         Progress began = takeover.progress(snapshot()).advanced(starts);
         Sharing sharing = new Sharing(spec.writers(), snapshot().epoch(), began.generation(), settings, route);
         Conflicts.retry(() -> {}, () -> {
-            Commit commit = new Commit("SHARE").domain(Progress.DOMAIN, Domains.print(began));
+            Commit commit = new Commit("SHARE").domain(Progress.DOMAIN, VersionedJson.print(began));
             sharing.recordIn(commit);
             if (hasCopies) {
                 table.alter(commit);

@@ -12,10 +12,10 @@ import dev.silt.apply.store.Outgrown;
 import dev.silt.apply.store.OutsideCommits;
 import dev.silt.apply.store.Progress;
 import dev.silt.core.error.UserError;
+import dev.silt.core.json.VersionedJson;
 import dev.silt.core.schema.FieldNames;
 import dev.silt.spec.model.Table;
 import dev.silt.table.erase.Purge;
-import dev.silt.table.keyed.Domains;
 import dev.silt.table.keyed.KeyedTable;
 import dev.silt.table.keyed.RowIndex;
 import dev.silt.table.log.Commit;
@@ -141,9 +141,9 @@ final class OwnedTable {
             }
         }
         if (!layout.definition().equals(storedDefinition)) {
-            commit.domain(Definition.DOMAIN, Domains.print(layout.definition()));
+            commit.domain(Definition.DOMAIN, VersionedJson.print(layout.definition()));
         }
-        commit.domain(table.share().domain(Progress.DOMAIN), version -> Domains.print(reached.at(version)));
+        commit.domain(table.share().domain(Progress.DOMAIN), version -> VersionedJson.print(reached.at(version)));
         long rewritten = pass.edit().commit(commit);
         progress = reached.at(table.nextVersion() - 1);
         storedDefinition = layout.definition();
@@ -231,8 +231,7 @@ final class OwnedTable {
 
     /** Cells are numbered by the writer that commits them first. */
     private void followPeers(Snapshot snapshot) {
-        Definition theirs =
-                Domains.read(snapshot, Definition.DOMAIN, Definition.class).orElseThrow();
+        Definition theirs = snapshot.domain(Definition.DOMAIN, Definition.class).orElseThrow();
         if (!requireNonNull(storedDefinition).includes(theirs)
                 && !evolution.current().definition().includes(theirs)) {
             throw new Outgrown(spec.name());

@@ -16,8 +16,8 @@ import dev.silt.apply.store.QueryState;
 import dev.silt.apply.store.RouteBroken;
 import dev.silt.apply.store.Sharing;
 import dev.silt.core.error.UserError;
+import dev.silt.core.json.VersionedJson;
 import dev.silt.spec.model.Table;
-import dev.silt.table.keyed.Domains;
 import dev.silt.table.keyed.KeyedTable;
 import dev.silt.table.log.Commit;
 import dev.silt.table.log.CommitSummary;
@@ -136,7 +136,7 @@ final class Takeover {
     private Commit claimOf(Snapshot snapshot) {
         Commit claim = new Commit("CLAIM");
         if (table.share().isWhole() && Sharing.end(snapshot, claim)) {
-            claim.domain(Progress.DOMAIN, Domains.print(progress(snapshot)));
+            claim.domain(Progress.DOMAIN, VersionedJson.print(progress(snapshot)));
         }
         return claim;
     }
@@ -178,7 +178,7 @@ final class Takeover {
     }
 
     Definition definition(Snapshot snapshot) {
-        return Domains.read(snapshot, Definition.DOMAIN, Definition.class).orElseThrow(this::foreign);
+        return snapshot.domain(Definition.DOMAIN, Definition.class).orElseThrow(this::foreign);
     }
 
     private OutsideCommits outside(Snapshot snapshot) {
@@ -193,7 +193,7 @@ final class Takeover {
     Commit commit(String operation, Definition definition, Progress progress) {
         Commit commit = new Commit(operation);
         table.snapshot().ifPresent(snapshot -> Sharing.end(snapshot, commit));
-        return commit.domain(Definition.DOMAIN, Domains.print(definition))
-                .domain(Progress.DOMAIN, Domains.print(progress));
+        return commit.domain(Definition.DOMAIN, VersionedJson.print(definition))
+                .domain(Progress.DOMAIN, VersionedJson.print(progress));
     }
 }

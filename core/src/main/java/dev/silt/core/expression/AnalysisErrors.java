@@ -41,14 +41,14 @@ final class AnalysisErrors {
     }
 
     private static Optional<UnresolvedFunction> unknownFunction(LogicalPlan plan) {
-        return Trees.list(plan.expressions()).stream()
+        return Scala.list(plan.expressions()).stream()
                 .flatMap(Trees::nodes)
                 .filter(node -> node instanceof UnresolvedFunction call
                         && !call.isInternal()
                         && !BuiltIns.has(BuiltIns.nameOf(call)))
                 .map(UnresolvedFunction.class::cast)
                 .findFirst()
-                .or(() -> Stream.concat(Trees.list(plan.children()).stream(), Trees.list(plan.innerChildren()).stream())
+                .or(() -> Stream.concat(Scala.list(plan.children()).stream(), Scala.list(plan.innerChildren()).stream())
                         .flatMap(child ->
                                 child instanceof LogicalPlan inner ? unknownFunction(inner).stream() : Stream.empty())
                         .findFirst());
@@ -66,16 +66,16 @@ final class AnalysisErrors {
 
     /** What the lowest operator that does not resolve can see. */
     private static Stream<String> columnsAtFirstGap(LogicalPlan plan) {
-        List<LogicalPlan> children = Trees.list(plan.children());
+        List<LogicalPlan> children = Scala.list(plan.children());
         return children.stream()
                 .filter(child -> !child.resolved())
                 .findFirst()
                 .map(AnalysisErrors::columnsAtFirstGap)
                 .orElseGet(() -> Stream.concat(
                         children.stream()
-                                .flatMap(child -> Trees.list(child.output()).stream())
+                                .flatMap(child -> Scala.list(child.output()).stream())
                                 .map(Attribute::name),
-                        Trees.list(plan.subqueries()).stream().flatMap(AnalysisErrors::columnsAtFirstGap)));
+                        Scala.list(plan.subqueries()).stream().flatMap(AnalysisErrors::columnsAtFirstGap)));
     }
 
     private static UTF8String lowerCase(String name) {

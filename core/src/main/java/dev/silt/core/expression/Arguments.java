@@ -48,7 +48,7 @@ final class Arguments {
     private static Map<Integer, Expression> given(UnresolvedFunction call, StructType parameters) {
         Map<Integer, Expression> given = new HashMap<>();
         boolean byName = false;
-        for (Expression argument : Trees.list(call.arguments())) {
+        for (Expression argument : Scala.list(call.arguments())) {
             if (argument instanceof NamedArgumentExpression named) {
                 byName = true;
                 int ordinal = FieldNames.indexOf(parameters, named.key());

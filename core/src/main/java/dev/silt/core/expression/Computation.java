@@ -27,7 +27,7 @@ final class Computation {
     private long rows;
 
     Computation(List<Expression> bound) {
-        expressions = Trees.seq(bound);
+        expressions = Scala.seq(bound);
         projection = CatalystSettings.apply(() -> InterpretedUnsafeProjection.createProjection(expressions));
         projection.initialize(Binding.newPartition());
     }

@@ -118,7 +118,7 @@ final class Expansion {
         Expression body = substitute(function, parse(function, function.body()), scope);
         for (Map.Entry<UnresolvedNamedLambdaVariable, Expression> once : evaluatedOnce.entrySet()) {
             // A lambda over an array of one is the only way to name a value that works wherever an expression does.
-            Expression lambda = new LambdaFunction(body, Trees.seq(List.of(once.getKey())), false);
+            Expression lambda = new LambdaFunction(body, Scala.seq(List.of(once.getKey())), false);
             Expression results = Trees.call("transform", Trees.call("array", once.getValue()), lambda);
             body = new UnresolvedExtractValue(results, new Literal(0, DataTypes.IntegerType));
         }
@@ -128,14 +128,14 @@ final class Expansion {
 
     private Expression substitute(FunctionDefinition.Sql function, Expression node, Map<String, Expression> scope) {
         if (node instanceof UnresolvedAttribute name) {
-            return lookUp(function, Trees.list(name.nameParts()), scope);
+            return lookUp(function, Scala.list(name.nameParts()), scope);
         }
         if (node instanceof UnresolvedNamedLambdaVariable name) {
-            return lookUp(function, Trees.list(name.nameParts()), scope);
+            return lookUp(function, Scala.list(name.nameParts()), scope);
         }
         Map<String, Expression> inner = node instanceof LambdaFunction ? new HashMap<>(scope) : scope;
         if (node instanceof LambdaFunction lambda) {
-            Trees.list(lambda.arguments())
+            Scala.list(lambda.arguments())
                     .forEach(each -> inner.put(key(each.name()), variable(function, each.name())));
         }
         Expression written = node.mapChildren(child -> substitute(function, child, inner));
@@ -182,7 +182,7 @@ final class Expansion {
 
     /** No function is inside itself, so a name that includes the function's captures nothing in an argument. */
     private static UnresolvedNamedLambdaVariable variable(FunctionDefinition function, String name) {
-        return new UnresolvedNamedLambdaVariable(Trees.seq(List.of(function.name() + "#" + key(name))));
+        return new UnresolvedNamedLambdaVariable(Scala.seq(List.of(function.name() + "#" + key(name))));
     }
 
     private static String key(String name) {

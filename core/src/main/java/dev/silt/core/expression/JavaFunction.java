@@ -78,8 +78,8 @@ final class JavaFunction {
         Expression value = new ScalaUDF(
                 new JavaCall(definition),
                 resultType(),
-                Trees.seq(List.of(new CreateNamedStruct(Trees.seq(fields)))),
-                Trees.seq(List.of()),
+                Scala.seq(List.of(new CreateNamedStruct(Scala.seq(fields)))),
+                Scala.seq(List.of()),
                 Option.empty(),
                 Option.apply(definition.name()),
                 true,

@@ -92,7 +92,7 @@ public final class JsonField extends Expression implements CodegenFallback, Seri
 
     @Override
     public Seq<Expression> children() {
-        return Trees.seq(List.of(child));
+        return Scala.seq(List.of(child));
     }
 
     @Override

@@ -29,8 +29,8 @@ public final class Plans {
     public static LogicalPlan relation(StructType schema, boolean streaming) {
         StructType plain = (StructType) CharVarcharUtils.replaceCharVarcharWithString(schema);
         return new LocalRelation(
-                Trees.seq(Trees.list(DataTypeUtils.toAttributes(plain))),
-                Trees.seq(List.of()),
+                Scala.seq(Scala.list(DataTypeUtils.toAttributes(plain))),
+                Scala.seq(List.of()),
                 streaming,
                 Option.empty());
     }
@@ -95,7 +95,7 @@ public final class Plans {
                     /** Only a session's analyzer has this rule by itself. */
                     @Override
                     public Seq<Rule<LogicalPlan>> extendedResolutionRules() {
-                        return Trees.seq(List.of(ResolveEventTimeWatermark$.MODULE$));
+                        return Scala.seq(List.of(ResolveEventTimeWatermark$.MODULE$));
                     }
                 });
     }

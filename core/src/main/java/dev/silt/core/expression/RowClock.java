@@ -40,8 +40,8 @@ public final class RowClock {
                 clock,
                 "micros",
                 DataTypes.TimestampType,
-                Trees.seq(List.of()),
-                Trees.seq(List.of()),
+                Scala.seq(List.of()),
+                Scala.seq(List.of()),
                 false,
                 false,
                 false);

@@ -56,14 +56,14 @@ public final class RowQuery {
         if (unresolved instanceof UnresolvedWith with) {
             return !with.allowRecursion()
                     && isRowWise(with.child())
-                    && Trees.list(with.cteRelations()).stream().allMatch(table -> isRowWise(table._2()));
+                    && Scala.list(with.cteRelations()).stream().allMatch(table -> isRowWise(table._2()));
         }
         if (unresolved instanceof Project
                 || unresolved instanceof Filter
                 || unresolved instanceof SubqueryAlias
                 || unresolved instanceof UnresolvedSubqueryColumnAliases) {
             return isRowWise(unresolved.children().head())
-                    && Trees.list(unresolved.expressions()).stream().allMatch(RowQuery::isRowWise);
+                    && Scala.list(unresolved.expressions()).stream().allMatch(RowQuery::isRowWise);
         }
         return unresolved instanceof UnresolvedRelation
                 || (unresolved instanceof LocalRelation relation

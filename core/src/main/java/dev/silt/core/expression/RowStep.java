@@ -31,7 +31,7 @@ sealed interface RowStep {
             throw new UserError(
                     "The query needs Spark for its " + operator.nodeName(), "Only compute columns and filter rows.");
         }
-        List<Expression> bound = Trees.list(operator.expressions()).stream()
+        List<Expression> bound = Scala.list(operator.expressions()).stream()
                 .map(value -> Binding.bind(value, operator.children().head()))
                 .toList();
         if (operator instanceof Filter) {

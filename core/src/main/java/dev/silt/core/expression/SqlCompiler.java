@@ -40,7 +40,7 @@ final class SqlCompiler {
         NamedExpression named = new UnresolvedAlias(parsed, Option.apply(unnamed -> "value"));
         LogicalPlan plan;
         try {
-            plan = Plans.analyze(new Project(Trees.seq(List.of(named)), relation));
+            plan = Plans.analyze(new Project(Scala.seq(List.of(named)), relation));
         } catch (QueryError e) {
             throw new QueryError(e.problem() + " in " + SparkMessages.quote(sql), e.remedy(), e.line(), e.getCause());
         }

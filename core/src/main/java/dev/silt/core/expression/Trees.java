@@ -1,5 +1,8 @@
 package dev.silt.core.expression;
 
+import static dev.silt.core.expression.Scala.list;
+import static dev.silt.core.expression.Scala.seq;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,20 +27,11 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
 import scala.Option;
 import scala.Tuple3;
-import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
-/** Catalyst's trees and Scala's sequences, as Java sees them. */
-final class Trees {
+/** Walks Catalyst's trees, and makes their nodes. */
+public final class Trees {
     private Trees() {}
-
-    static <T> List<T> list(scala.collection.Seq<T> items) {
-        return CollectionConverters.asJava(items.toVector());
-    }
-
-    static <T> Seq<T> seq(List<? extends T> items) {
-        return CollectionConverters.asScala(List.<T>copyOf(items)).toList();
-    }
 
     /** Parents come before their children. */
     static Stream<Expression> nodes(Expression root) {
@@ -74,10 +68,7 @@ final class Trees {
             Map<String, WindowSpecDefinition> named =
                     new HashMap<>(CollectionConverters.asJava(windows.windowDefinitions()));
             named.replaceAll((name, window) -> (WindowSpecDefinition) change.apply(window));
-            return new WithWindowDefinition(
-                    scala.collection.immutable.Map.from(CollectionConverters.asScala(named)),
-                    windows.child(),
-                    windows.forPipeSQL());
+            return new WithWindowDefinition(Scala.map(named), windows.child(), windows.forPipeSQL());
         }
         return plan;
     }
@@ -110,7 +101,7 @@ final class Trees {
         return new Literal(UTF8String.fromString(value), DataTypes.StringType);
     }
 
-    static Alias alias(Expression value, String name) {
+    public static Alias alias(Expression value, String name) {
         return new Alias(value, name, NamedExpression.newExprId(), seq(List.of()), Option.empty(), seq(List.of()));
     }
 

@@ -31,7 +31,7 @@ public record Unsent(BitSet columns, BitSet ifNull) {
             return mayBe(!wanted, not.child(), row);
         }
         if (condition instanceof And || condition instanceof Or) {
-            Stream<Expression> parts = Trees.list(condition.children()).stream();
+            Stream<Expression> parts = Scala.list(condition.children()).stream();
             Predicate<Expression> fits = part -> mayBe(wanted, part, row);
             return (condition instanceof And) == wanted ? parts.allMatch(fits) : parts.anyMatch(fits);
         }
@@ -49,6 +49,6 @@ public record Unsent(BitSet columns, BitSet ifNull) {
         }
         return root instanceof BoundReference column
                 ? columns.get(column.ordinal()) || (ifNull.get(column.ordinal()) && value.eval(row) == null)
-                : Trees.list(value.children()).stream().anyMatch(child -> isReadBy(child, row));
+                : Scala.list(value.children()).stream().anyMatch(child -> isReadBy(child, row));
     }
 }

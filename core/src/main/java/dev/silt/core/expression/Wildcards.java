@@ -37,8 +37,8 @@ public final class Wildcards {
                 new Literal(new Wildcards(pattern), new ObjectType(Wildcards.class)),
                 "matches",
                 DataTypes.BooleanType,
-                Trees.seq(List.of(like.left())),
-                Trees.seq(List.of()),
+                Scala.seq(List.of(like.left())),
+                Scala.seq(List.of()),
                 true,
                 false,
                 true);

@@ -88,7 +88,7 @@ class RowQueryTests {
         Map<String, String> failures = new TreeMap<>();
         int ran = 0;
         var registry = FunctionRegistry$.MODULE$.builtin();
-        for (var name : Trees.list(registry.listFunction())) {
+        for (var name : Scala.list(registry.listFunction())) {
             ExpressionInfo function = registry.lookupFunction(name).get();
             var select = example.matcher(function.getExamples());
             if (function.getClassName().contains(".aggregate.")) {

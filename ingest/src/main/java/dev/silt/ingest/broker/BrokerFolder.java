@@ -1,12 +1,12 @@
 package dev.silt.ingest.broker;
 
 import dev.silt.core.error.UserError;
+import dev.silt.core.storage.WholeFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.Map;
@@ -83,8 +83,7 @@ final class BrokerFolder implements AutoCloseable {
     }
 
     void announce(int port) throws IOException {
-        Path draft = Files.writeString(path.resolve(PORT_FILE + ".new"), port + "\n");
-        Files.move(draft, path.resolve(PORT_FILE), StandardCopyOption.ATOMIC_MOVE);
+        WholeFile.write(path.resolve(PORT_FILE), port + "\n");
         lock.lock(SERVING_BYTE, 1, false);
         serving = true;
     }

@@ -1,13 +1,13 @@
 package dev.silt.ingest.broker;
 
 import dev.silt.core.error.UserError;
-import dev.silt.table.keyed.Domains;
+import dev.silt.core.json.VersionedJson;
+import dev.silt.core.storage.WholeFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -65,8 +65,7 @@ public final class Removals implements AutoCloseable {
                 .toList();
         try {
             Path file = Files.createDirectories(dataDir.resolve(FOLDER)).resolve(UUID.randomUUID() + ".json");
-            Path draft = Files.writeString(Path.of(file + ".new"), Domains.print(new Request(parts)));
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            WholeFile.write(file, VersionedJson.print(new Request(parts)));
             while (Files.exists(file)) {
                 keepAlive.run();
                 Thread.sleep(POLL.toMillis() / 5);
@@ -99,9 +98,10 @@ public final class Removals implements AutoCloseable {
 
     private void serve(Path file) throws IOException {
         try {
-            List<Part> waiting = Domains.parse(Files.readString(file), file.toString(), Request.class).parts().stream()
-                    .filter(part -> !remove(part))
-                    .toList();
+            List<Part> waiting =
+                    VersionedJson.parse(Files.readString(file), file.toString(), Request.class).parts().stream()
+                            .filter(part -> !remove(part))
+                            .toList();
             if (waiting.isEmpty()) {
                 Files.delete(file);
             }

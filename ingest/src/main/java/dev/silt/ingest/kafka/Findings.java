@@ -7,11 +7,11 @@ import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.silt.core.change.Cursor;
 import dev.silt.core.change.TableName;
+import dev.silt.core.storage.WholeFile;
 import dev.silt.spec.model.KafkaSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -62,11 +62,9 @@ record Findings(
 
     /** A failure costs only time. */
     void save(Path file) {
-        Path draft = file.resolveSibling(file.getFileName() + ".new");
         try {
             Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
-            Files.write(draft, JSON.writeValueAsBytes(this));
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            WholeFile.write(file, JSON.writeValueAsString(this));
         } catch (IOException failure) {
             LOG.warn(
                     "Cannot write {}, so the next start reads whole topics to find tables: {}",

@@ -4,10 +4,10 @@ import static dev.silt.ingest.kafka.TestBroker.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.silt.core.change.Cursor;
+import dev.silt.core.json.VersionedJson;
 import dev.silt.ingest.RecordingSink;
 import dev.silt.spec.model.KafkaSource;
 import dev.silt.spec.model.StartFrom;
-import dev.silt.table.keyed.Domains;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -91,7 +91,7 @@ class CutBackLogTest {
             assertThat(behind.changes()).hasSize(8);
             assertThat(withoutEpoch.changes()).hasSize(12);
             assertThat(withoutEpoch.committed()).isEqualTo(level.committed());
-            assertThat(Domains.print(kept.movedTo(1, "", null))).doesNotContain("leaderEpoch");
+            assertThat(VersionedJson.print(kept.movedTo(1, "", null))).doesNotContain("leaderEpoch");
         }
     }
 
@@ -107,6 +107,6 @@ class CutBackLogTest {
     }
 
     private static Cursor stored(Cursor cursor) {
-        return Domains.parse(Domains.print(cursor), "The cursor", Cursor.class);
+        return VersionedJson.parse(VersionedJson.print(cursor), "The cursor", Cursor.class);
     }
 }

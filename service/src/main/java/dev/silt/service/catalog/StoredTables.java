@@ -3,7 +3,6 @@ package dev.silt.service.catalog;
 import dev.silt.apply.layout.Definition;
 import dev.silt.core.error.UserError;
 import dev.silt.core.storage.StoragePath;
-import dev.silt.table.keyed.Domains;
 import dev.silt.table.log.DeltaLog;
 import dev.silt.table.log.LogFiles;
 import dev.silt.table.log.Snapshot;
@@ -64,8 +63,7 @@ public record StoredTables(StoragePath storage) {
     /** The columns that tell a table's rows apart: none for one without keys. Empty while the table has no columns. */
     public Optional<List<String>> keysOf(String name) {
         return spelled(name).flatMap(this::latest).flatMap(table -> {
-            Definition keyed =
-                    Domains.read(table, Definition.DOMAIN, Definition.class).orElse(null);
+            Definition keyed = table.domain(Definition.DOMAIN, Definition.class).orElse(null);
             if (keyed == null) {
                 return Optional.of(List.of());
             }

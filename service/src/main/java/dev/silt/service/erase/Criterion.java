@@ -12,7 +12,6 @@ import dev.silt.core.expression.FunctionDefinition;
 import dev.silt.core.expression.SqlExpression;
 import dev.silt.core.schema.FieldNames;
 import dev.silt.table.erase.Traces;
-import dev.silt.table.keyed.Domains;
 import dev.silt.table.log.Snapshot;
 import dev.silt.table.storage.TableFolder;
 import java.util.List;
@@ -40,7 +39,7 @@ final class Criterion {
                     "The condition must name a column, and must not depend on chance or on the clock",
                     "Write one such as \"id = 7\".");
         }
-        List<String> own = Domains.read(stored, Definition.DOMAIN, Definition.class)
+        List<String> own = stored.domain(Definition.DOMAIN, Definition.class)
                 .filter(definition -> !ChangeLog.ORDER.equals(definition.sequenceType()))
                 .map(Definition::keys)
                 .orElse(List.of());

@@ -23,7 +23,6 @@ import dev.silt.spec.model.ApplyChanges;
 import dev.silt.spec.model.KafkaSource;
 import dev.silt.spec.model.QueryFlow;
 import dev.silt.spec.model.Table;
-import dev.silt.table.keyed.Domains;
 import dev.silt.table.log.Snapshot;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -161,10 +160,10 @@ final class MessageRows implements ListeningSink {
     public Optional<RowShape> knownShape() {
         return Optional.ofNullable(stored)
                 .flatMap(snapshot -> table.kind() == Table.Kind.APPLY_CHANGES
-                        ? Domains.read(snapshot, Definition.DOMAIN, Definition.class)
+                        ? snapshot.domain(Definition.DOMAIN, Definition.class)
                                 .map(definition -> definition.flows().get(flow))
                                 .flatMap(memory -> RowShape.parse(memory.schema(), memory.keyColumns()))
-                        : Domains.read(snapshot, QueryState.DOMAIN, QueryState.class)
+                        : snapshot.domain(QueryState.DOMAIN, QueryState.class)
                                 .map(state -> state.flows().get(flow))
                                 .flatMap(memory -> RowShape.parse(memory.schema(), memory.keyColumns())));
     }

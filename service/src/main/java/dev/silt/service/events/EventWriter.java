@@ -1,9 +1,9 @@
 package dev.silt.service.events;
 
 import dev.silt.core.error.UserError;
+import dev.silt.core.json.VersionedJson;
 import dev.silt.spec.model.Pipeline;
 import dev.silt.spec.yaml.Secrets;
-import dev.silt.table.keyed.Domains;
 import dev.silt.table.log.CommitConflict;
 import dev.silt.table.log.TableDefinition;
 import dev.silt.table.plain.PlainTable;
@@ -50,7 +50,7 @@ final class EventWriter {
 
     private void attempt(List<Event> told, Map<String, Follower> followers) {
         Map<String, Follower.Mark> marks = new TreeMap<>(table.snapshot()
-                .flatMap(snapshot -> Domains.read(snapshot, DOMAIN, Marks.class))
+                .flatMap(snapshot -> snapshot.domain(DOMAIN, Marks.class))
                 .map(Marks::tables)
                 .orElse(Map.of()));
         Map<Follower, Follower.News> news = new HashMap<>();
@@ -68,7 +68,7 @@ final class EventWriter {
                             .sorted(Comparator.comparing(Event::time))
                             .map(event -> event.toRow(pipeline.name(), update, secrets))
                             .toList(),
-                    Map.of(DOMAIN, Domains.print(new Marks(marks))));
+                    Map.of(DOMAIN, VersionedJson.print(new Marks(marks))));
         }
         news.forEach(Follower::logged);
     }

@@ -2,7 +2,6 @@ package dev.silt.service.job;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Comparators;
 import dev.silt.apply.store.Progress;
 import dev.silt.apply.store.RouteBroken;
 import dev.silt.apply.store.Sharing;
@@ -13,8 +12,6 @@ import dev.silt.ingest.kafka.KeyRouter;
 import dev.silt.service.Failures;
 import dev.silt.spec.model.ApplyChanges;
 import dev.silt.spec.model.Table;
-import dev.silt.table.log.CommitConflict;
-import dev.silt.table.log.Fenced;
 import dev.silt.table.log.LogTail;
 import dev.silt.table.log.Share;
 import dev.silt.table.log.Snapshot;
@@ -27,8 +24,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
-import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,25 +43,12 @@ final class SharedAttempt implements Job.Attempt {
     private static final int STEPS_PER_SURVEY = 10;
     private static final int STEPS_PER_TIDYING = 1500;
 
-    /** How long a claim of the whole table gets to turn into a sharing. The holder of the first writer waits least. */
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
-
-    private static final Duration LONGEST_PATIENCE = Duration.ofMinutes(10);
-    private static final int OTHERS_PATIENCE = 3;
-
     private final SharedJob job;
     private final SharedRoute route;
     private final Job.Listener listener;
+    private final SharingSearch search;
     private final LogTail log;
     private final CountDownLatch stop = new CountDownLatch(1);
-    private OpenMode mode;
-
-    /** The table's epoch when this process last began a sharing, and when it last found one broken. */
-    private long begun = -1;
-
-    private long broken = -1;
-    private Duration patience = PATIENCE;
-    private boolean isFresh = true;
     private @Nullable Long mustRead;
     private volatile long backlog;
     private volatile @Nullable Snapshot seen;
@@ -74,7 +56,7 @@ final class SharedAttempt implements Job.Attempt {
     SharedAttempt(SharedJob job, SharedRoute route, OpenMode mode, Job.Listener listener) {
         this.job = job;
         this.route = route;
-        this.mode = mode;
+        search = new SharingSearch(route, mode);
         this.listener = listener;
         log = new LogTail(route.routing().folder());
     }
@@ -94,68 +76,29 @@ final class SharedAttempt implements Job.Attempt {
                 serve(sharing);
             } catch (RouteBroken failure) {
                 // One that this process has laid itself would only break again, unless the topics have changed.
-                if (sharing.epoch() == begun
+                if (search.hasBegun(sharing)
                         && isInForce(sharing)
-                        && ask(() -> route.isCurrent(sharing)).orElse(false)) {
+                        && route.ask(() -> route.isCurrent(sharing)).orElse(false)) {
                     requireSources();
                     throw failure.reason();
                 }
                 LOG.info("Table {} needs a new route: {}", job.table().name(), failure.getMessage());
-                broken = sharing.epoch();
-                isFresh = true;
+                search.giveUp(sharing);
             }
         }
     }
 
     /** Empty once it is to stop. */
     private Optional<Sharing> find() {
-        long epoch = -1;
-        Instant since = Instant.now();
-        patience = PATIENCE;
-        boolean led = false;
+        search.restart();
         do {
-            Optional<Snapshot> table = look();
-            Optional<Sharing> sound = table.flatMap(Sharing::inForce)
-                    .filter(sharing -> sharing.epoch() != broken && route.agreesWith(sharing));
-            boolean leads = job.hold().writers().contains(0);
-            if (leads && !led) {
-                // The claims so far were those of a holder that is gone.
-                patience = PATIENCE;
-            }
-            led = leads;
-            if (table.isPresent() && table.get().epoch() != epoch) {
-                if (epoch >= 0 && sound.isEmpty()) {
-                    // On a large table a sharing takes long to begin, and each claim would end the one before.
-                    patience = Comparators.min(patience.multipliedBy(2), LONGEST_PATIENCE);
-                }
-                epoch = table.get().epoch();
-                since = Instant.now();
-            }
-            boolean isDue = since.plus(patience.multipliedBy(leads ? 1 : OTHERS_PATIENCE))
-                    .isBefore(Instant.now());
-            if ((leads && mode != OpenMode.CONTINUE) || (sound.isEmpty() && (isDue || (leads && isFresh)))) {
-                sound = begin();
-                since = Instant.now();
-            }
+            Optional<Sharing> sound =
+                    search.consider(look(), job.hold().writers().contains(0));
             if (sound.isPresent() && stop.getCount() > 0) {
-                isFresh = false;
-                mode = OpenMode.CONTINUE;
                 return sound;
             }
         } while (pause(STEPS_PER_LOOK));
         return Optional.empty();
-    }
-
-    private Optional<Sharing> begin() {
-        isFresh = false;
-        try {
-            Optional<Sharing> sharing = ask(() -> route.begin(mode));
-            // A claim that an outage has left unused is nobody's work to wait for.
-            sharing.ifPresentOrElse(own -> begun = own.epoch(), () -> patience = PATIENCE);
-            return sharing;
-        } catch (Fenced | CommitConflict lostRace) {
-            return Optional.empty();
-        }
     }
 
     private void serve(Sharing sharing) {
@@ -193,12 +136,12 @@ final class SharedAttempt implements Job.Attempt {
     }
 
     private void survey(Sharing sharing) {
-        if (!ask(() -> route.isCurrent(sharing)).orElse(true)) {
+        if (!route.ask(() -> route.isCurrent(sharing)).orElse(true)) {
             throw new RouteBroken(new IllegalStateException("its topics or their partitions have changed"));
         }
         Progress progress = progress();
         List<ApplyChanges> flows = route.routing().flows();
-        ask(() -> flows.stream()
+        route.ask(() -> flows.stream()
                         .mapToLong(flow -> route.routes().backlog(flow.topics(), progress.cursorsOf(flow.name())))
                         .sum())
                 .ifPresent(unread -> {
@@ -218,7 +161,7 @@ final class SharedAttempt implements Job.Attempt {
     /** A source that has lost what the table needs says so better than the router does. */
     private void requireSources() {
         Progress progress = progress();
-        route.routing().flows().forEach(flow -> ask(() -> route.startsOf(flow, progress.cursorsOf(flow.name()))));
+        route.routing().flows().forEach(flow -> route.ask(() -> route.startsOf(flow, progress.cursorsOf(flow.name()))));
     }
 
     private void tidy(Sharing sharing, List<Share> running) {
@@ -239,18 +182,6 @@ final class SharedAttempt implements Job.Attempt {
         Optional<Snapshot> table = log.latest();
         table.ifPresent(found -> seen = found);
         return table;
-    }
-
-    /** Empty while Kafka does not answer. */
-    private <T> Optional<T> ask(Supplier<T> question) {
-        try {
-            return Optional.of(question.get());
-        } catch (RetriableException outage) {
-            LOG.warn(
-                    "Kafka does not answer for table {}. Silt keeps trying.",
-                    job.table().name());
-            return Optional.empty();
-        }
     }
 
     /** Returns whether to go on. */

@@ -17,6 +17,7 @@ import dev.silt.table.log.Snapshot;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiFunction;
@@ -24,9 +25,14 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.kafka.common.errors.RetriableException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Begins the sharing of one table, and knows the names of its routes. */
 final class SharedRoute {
+    private static final Logger LOG = LoggerFactory.getLogger(SharedRoute.class);
+
     private final Routing routing;
     private final Applier applier;
     private final Routes routes;
@@ -107,5 +113,17 @@ final class SharedRoute {
             Matcher route = names.matcher(name);
             return route.matches() && Long.parseLong(route.group(1)) < sharing.epoch();
         });
+    }
+
+    /** Empty while Kafka does not answer. */
+    <T> Optional<T> ask(Supplier<T> question) {
+        try {
+            return Optional.of(question.get());
+        } catch (RetriableException outage) {
+            LOG.warn(
+                    "Kafka does not answer for table {}. Silt keeps trying.",
+                    routing.table().name());
+            return Optional.empty();
+        }
     }
 }

@@ -1,8 +1,8 @@
 package dev.silt.service.status;
 
 import dev.silt.apply.control.ControlFiles;
+import dev.silt.core.json.VersionedJson;
 import dev.silt.spec.model.Pipeline;
-import dev.silt.table.keyed.Domains;
 import dev.silt.table.storage.TableFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,7 +25,7 @@ public final class PipelineRecords {
     public <T> Optional<T> read(String file, Class<T> type) {
         try {
             return folder.read(file)
-                    .map(json -> Domains.parse(
+                    .map(json -> VersionedJson.parse(
                             new String(json, StandardCharsets.UTF_8),
                             folder.resolve(file).toString(),
                             type));
@@ -36,7 +36,7 @@ public final class PipelineRecords {
 
     public void store(String file, Object record) {
         try {
-            folder.put(file, Domains.print(record).getBytes(StandardCharsets.UTF_8));
+            folder.put(file, VersionedJson.print(record).getBytes(StandardCharsets.UTF_8));
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

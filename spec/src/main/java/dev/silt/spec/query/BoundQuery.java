@@ -4,6 +4,7 @@ import dev.silt.core.expression.FunctionDefinition;
 import dev.silt.core.expression.Functions;
 import dev.silt.core.expression.Plans;
 import dev.silt.core.expression.RowQuery;
+import dev.silt.core.expression.Scala;
 import dev.silt.spec.model.FileSource;
 import dev.silt.spec.model.KafkaSource;
 import dev.silt.spec.model.Location;
@@ -22,7 +23,6 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** A query's text, and what each reference in it stands for. Every query of a pipeline is one, until it is lowered. */
 public final class BoundQuery implements Query {
@@ -148,9 +148,6 @@ public final class BoundQuery implements Query {
             return plan;
         }
         String name = named.parts().get(named.parts().size() - 1);
-        return new SubqueryAlias(
-                new AliasIdentifier(
-                        name, CollectionConverters.asScala(List.of("LIVE")).toList()),
-                plan);
+        return new SubqueryAlias(new AliasIdentifier(name, Scala.seq(List.of("LIVE"))), plan);
     }
 }

@@ -1,6 +1,6 @@
 package dev.silt.spec.query;
 
-import static dev.silt.spec.query.HiddenMetadata.seq;
+import static dev.silt.core.expression.Scala.seq;
 import static java.util.Objects.requireNonNull;
 
 import dev.silt.core.change.SourceMetadata;

@@ -1,5 +1,8 @@
 package dev.silt.spec.query;
 
+import static dev.silt.core.expression.Scala.seq;
+import static dev.silt.core.expression.Trees.alias;
+
 import dev.silt.core.change.SourceMetadata;
 import dev.silt.spec.model.FileSource;
 import dev.silt.spec.model.Source;
@@ -61,10 +64,6 @@ final class HiddenMetadata {
         return visible;
     }
 
-    private static Alias alias(Expression value, String name) {
-        return new Alias(value, name, NamedExpression.newExprId(), seq(List.of()), Option.empty(), seq(List.of()));
-    }
-
     private static Seq<String> qualifierOf(LogicalPlan dressed) {
         if (dressed instanceof SubqueryAlias alias) {
             List<String> parts = new ArrayList<>(
@@ -82,9 +81,5 @@ final class HiddenMetadata {
                 .filter(column -> column.name().equalsIgnoreCase(name))
                 .findFirst()
                 .orElse(null);
-    }
-
-    static <T> Seq<T> seq(List<T> items) {
-        return CollectionConverters.asScala(items).toList();
     }
 }

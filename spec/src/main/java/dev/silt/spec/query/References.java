@@ -1,5 +1,6 @@
 package dev.silt.spec.query;
 
+import dev.silt.core.expression.Scala;
 import dev.silt.spec.model.Read;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -84,9 +85,7 @@ final class References {
                 kept.addFirst(new Tuple3<>(cte._1(), definition, cte._3()));
             }
         }
-        return kept.isEmpty()
-                ? main
-                : with.copy(main, CollectionConverters.asScala(kept).toList(), with.allowRecursion());
+        return kept.isEmpty() ? main : with.copy(main, Scala.seq(kept), with.allowRecursion());
     }
 
     private Expression inExpression(Expression node, List<Cte> ctes) {

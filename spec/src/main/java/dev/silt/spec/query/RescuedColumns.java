@@ -2,6 +2,7 @@ package dev.silt.spec.query;
 
 import dev.silt.core.expression.Plans;
 import dev.silt.core.expression.QueryError;
+import dev.silt.core.expression.Scala;
 import dev.silt.spec.model.FileSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,6 +44,6 @@ final class RescuedColumns {
             }
             names.add(name);
         }
-        return names.equals(written) ? query : new UnresolvedSubqueryColumnAliases(HiddenMetadata.seq(names), query);
+        return names.equals(written) ? query : new UnresolvedSubqueryColumnAliases(Scala.seq(names), query);
     }
 }

@@ -1,7 +1,7 @@
 package dev.silt.table.erase;
 
+import dev.silt.core.json.VersionedJson;
 import dev.silt.table.keyed.ChangeType;
-import dev.silt.table.keyed.Domains;
 import dev.silt.table.keyed.Ledger;
 import dev.silt.table.log.Commit;
 import dev.silt.table.log.CommitSummary;
@@ -55,7 +55,7 @@ public final class Purge {
 
     /** The version of the table's last purge, or 0. An index from before it must be thrown away. */
     public static long lastVersion(Snapshot table) {
-        return Domains.read(table, DOMAIN, Erased.class).map(Erased::version).orElse(0L);
+        return table.domain(DOMAIN, Erased.class).map(Erased::version).orElse(0L);
     }
 
     /**
@@ -110,7 +110,7 @@ public final class Purge {
         }
         Commit commit = new Commit(CommitSummary.ERASE)
                 .metric("numDeletedRows", shownRows)
-                .domain(DOMAIN, Domains.print(new Erased(table.version() + 1)));
+                .domain(DOMAIN, VersionedJson.print(new Erased(table.version() + 1)));
         boolean changesRows = shownRows > 0;
         removed.stream().filter(file -> !Ledger.holds(file)).forEach(file -> commit.remove(file, changesRows));
         kept.stream()

@@ -1,5 +1,6 @@
 package dev.silt.table.keyed;
 
+import dev.silt.core.json.VersionedJson;
 import dev.silt.table.log.Commit;
 import dev.silt.table.log.DataFile;
 import dev.silt.table.log.DeletionVector;
@@ -43,7 +44,7 @@ public record Ledger(List<Part> files) {
     }
 
     public static Ledger of(Snapshot table) {
-        return Domains.read(table, DOMAIN, Ledger.class).orElse(new Ledger(List.of()));
+        return table.domain(DOMAIN, Ledger.class).orElse(new Ledger(List.of()));
     }
 
     /** The ledger's files of a version, and then the table's. */
@@ -73,6 +74,6 @@ public record Ledger(List<Part> files) {
     }
 
     public void recordIn(Commit commit) {
-        commit.domain(DOMAIN, Domains.print(this));
+        commit.domain(DOMAIN, VersionedJson.print(this));
     }
 }

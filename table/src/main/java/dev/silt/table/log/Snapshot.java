@@ -1,5 +1,6 @@
 package dev.silt.table.log;
 
+import dev.silt.core.json.VersionedJson;
 import dev.silt.table.storage.TableFolder;
 import java.io.IOException;
 import java.util.Collections;
@@ -80,6 +81,11 @@ public final class Snapshot {
     /** The configuration of a metadata domain. */
     public Optional<String> domain(String name) {
         return Optional.ofNullable(domains.get(name));
+    }
+
+    /** The record that Silt keeps in one of its own domains. */
+    public <T> Optional<T> domain(String name, Class<T> type) {
+        return domain(name).map(text -> VersionedJson.parse(text, "The table's " + name, type));
     }
 
     /** How many times a writer has claimed the table. */

@@ -1,6 +1,6 @@
 package dev.silt.table.plain;
 
-import dev.silt.table.keyed.Domains;
+import dev.silt.core.json.VersionedJson;
 import dev.silt.table.log.Commit;
 import dev.silt.table.log.CommitConflict;
 import dev.silt.table.log.CommitSummary;
@@ -130,7 +130,8 @@ public final class PlainTable {
                 .filter(file -> file.isAmong(snapshot().orElseThrow().files()))
                 .toList();
         if (!consumed.isEmpty()) {
-            Commit commit = new Commit(CommitSummary.EXPIRE).domain(TRIM_DOMAIN, Domains.print(new Trimmed(version)));
+            Commit commit =
+                    new Commit(CommitSummary.EXPIRE).domain(TRIM_DOMAIN, VersionedJson.print(new Trimmed(version)));
             consumed.forEach(file -> commit.remove(file, true));
             log.commit(commit);
         }

@@ -1,5 +1,6 @@
 package dev.silt.transform.catalyst;
 
+import dev.silt.core.expression.Scala;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

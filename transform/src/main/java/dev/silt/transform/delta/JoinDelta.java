@@ -1,7 +1,7 @@
 package dev.silt.transform.delta;
 
+import dev.silt.core.expression.Scala;
 import dev.silt.transform.catalyst.Operators;
-import dev.silt.transform.catalyst.Scala;
 import dev.silt.transform.catalyst.Terms;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.silt.transform.delta;
 
 import dev.silt.core.batch.RowEdit;
-import dev.silt.transform.catalyst.Scala;
+import dev.silt.core.expression.Scala;
 import dev.silt.transform.catalyst.Terms;
 import dev.silt.transform.session.Jobs;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.silt.transform.delta;
 
-import dev.silt.transform.catalyst.Scala;
+import dev.silt.core.expression.Scala;
 import dev.silt.transform.session.Jobs;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.silt.transform.flow;
 
 import dev.silt.core.expression.Plans;
+import dev.silt.core.expression.Scala;
 import dev.silt.core.expression.StreamRules;
 import dev.silt.spec.model.Query;
 import dev.silt.transform.catalyst.Operators;
-import dev.silt.transform.catalyst.Scala;
 import dev.silt.transform.read.Input;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.silt.transform.flow;
 import static java.util.Objects.requireNonNull;
 
 import dev.silt.core.change.Cursor;
-import dev.silt.table.keyed.Domains;
+import dev.silt.core.json.VersionedJson;
 import dev.silt.transform.read.Input;
 import dev.silt.transform.steps.Moment;
 import java.util.List;
@@ -55,7 +55,7 @@ public record Bookmark(
     }
 
     static Bookmark of(Cursor cursor) {
-        return Domains.parse(cursor.decoderState(), "The flow's cursor", Bookmark.class);
+        return VersionedJson.parse(cursor.decoderState(), "The flow's cursor", Bookmark.class);
     }
 
     static Map<String, Position> wholeOf(List<Input> inputs) {
@@ -73,6 +73,6 @@ public record Bookmark(
     }
 
     Cursor cursor(long offset) {
-        return new Cursor(OWNER, PARTITION, id, 0, 0, offset, Domains.print(this));
+        return new Cursor(OWNER, PARTITION, id, 0, 0, offset, VersionedJson.print(this));
     }
 }

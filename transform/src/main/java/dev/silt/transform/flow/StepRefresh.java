@@ -1,9 +1,9 @@
 package dev.silt.transform.flow;
 
 import dev.silt.core.batch.EditRefused;
+import dev.silt.core.expression.Scala;
 import dev.silt.table.log.Fenced;
 import dev.silt.transform.catalyst.Operators;
-import dev.silt.transform.catalyst.Scala;
 import dev.silt.transform.delta.Budget;
 import dev.silt.transform.delta.Delta;
 import dev.silt.transform.delta.Settled;

@@ -1,7 +1,7 @@
 package dev.silt.transform.flow;
 
 import dev.silt.core.error.UserError;
-import dev.silt.transform.catalyst.Scala;
+import dev.silt.core.expression.Scala;
 import dev.silt.transform.read.Input;
 import dev.silt.transform.read.Scans;
 import dev.silt.transform.session.Jobs;

@@ -1,6 +1,6 @@
 package dev.silt.transform.measure;
 
-import dev.silt.transform.catalyst.Scala;
+import dev.silt.core.expression.Scala;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;

@@ -1,6 +1,6 @@
 package dev.silt.transform.measure;
 
-import dev.silt.transform.catalyst.Scala;
+import dev.silt.core.expression.Scala;
 import dev.silt.transform.catalyst.Terms;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

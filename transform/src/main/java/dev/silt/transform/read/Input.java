@@ -2,7 +2,6 @@ package dev.silt.transform.read;
 
 import dev.silt.core.schema.FieldNames;
 import dev.silt.spec.model.Read;
-import dev.silt.table.keyed.Domains;
 import dev.silt.table.log.CommitFiles;
 import dev.silt.table.log.CommitSummary;
 import dev.silt.table.log.DataFile;
@@ -121,7 +120,7 @@ public record Input(Read read, TableFolder folder, Snapshot table) {
         return !table.tableId().equals(tableId)
                 || version() < version
                 || (version() > version
-                        && Domains.read(table, "silt.progress", Origin.class)
+                        && table.domain("silt.progress", Origin.class)
                                 .filter(origin -> origin.generation() > version)
                                 .isPresent());
     }

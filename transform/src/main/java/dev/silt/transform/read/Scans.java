@@ -1,8 +1,8 @@
 package dev.silt.transform.read;
 
+import dev.silt.core.expression.Scala;
 import dev.silt.core.schema.FieldNames;
 import dev.silt.spec.model.Read;
-import dev.silt.transform.catalyst.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package dev.silt.transform.read;
 
 import dev.silt.core.expression.PartitionValues;
+import dev.silt.core.expression.Scala;
 import dev.silt.core.schema.FieldNames;
 import dev.silt.table.log.DataFile;
 import dev.silt.table.storage.TableFolder;
-import dev.silt.transform.catalyst.Scala;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.silt.transform.read;
 
+import dev.silt.core.expression.Scala;
 import dev.silt.core.schema.FieldNames;
 import dev.silt.table.log.DeletionVector;
 import dev.silt.table.log.LogTail;
 import dev.silt.table.log.Snapshot;
-import dev.silt.transform.catalyst.Scala;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.silt.transform.session;
 
 import com.google.common.collect.Lists;
+import dev.silt.core.expression.Scala;
 import dev.silt.spec.model.SparkSettings;
-import dev.silt.transform.catalyst.Scala;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.silt.transform.session;
 
+import dev.silt.core.json.VersionedJson;
 import dev.silt.core.storage.StoragePath;
-import dev.silt.table.keyed.Domains;
 import dev.silt.table.storage.TableFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -21,7 +21,7 @@ public final class Notes {
         try {
             return TableFolder.at(folder)
                     .read(file)
-                    .map(json -> Domains.parse(new String(json, StandardCharsets.UTF_8), subject, type));
+                    .map(json -> VersionedJson.parse(new String(json, StandardCharsets.UTF_8), subject, type));
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
@@ -37,7 +37,7 @@ public final class Notes {
 
     public static void write(StoragePath folder, String file, Object note) {
         try {
-            TableFolder.at(folder).put(file, Domains.print(note).getBytes(StandardCharsets.UTF_8));
+            TableFolder.at(folder).put(file, VersionedJson.print(note).getBytes(StandardCharsets.UTF_8));
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

@@ -1,7 +1,7 @@
 package dev.silt.transform.steps;
 
+import dev.silt.core.expression.Scala;
 import dev.silt.transform.catalyst.Operators;
-import dev.silt.transform.catalyst.Scala;
 import dev.silt.transform.catalyst.Terms;
 import dev.silt.transform.measure.Measures;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.silt.transform.steps;
 
+import dev.silt.core.expression.Scala;
 import dev.silt.spec.model.Read;
 import dev.silt.transform.catalyst.Operators;
-import dev.silt.transform.catalyst.Scala;
 import dev.silt.transform.read.Input;
 import java.util.List;
 import java.util.Optional;

@@ -2,8 +2,8 @@ package dev.silt.transform.steps;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.silt.core.expression.Scala;
 import dev.silt.transform.catalyst.Operators;
-import dev.silt.transform.catalyst.Scala;
 import dev.silt.transform.catalyst.Terms;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.silt.transform.steps;
 
-import dev.silt.transform.catalyst.Scala;
+import dev.silt.core.expression.Scala;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.optimizer.Optimizer;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;

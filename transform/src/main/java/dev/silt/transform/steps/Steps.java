@@ -1,7 +1,7 @@
 package dev.silt.transform.steps;
 
+import dev.silt.core.expression.Scala;
 import dev.silt.transform.catalyst.Operators;
-import dev.silt.transform.catalyst.Scala;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;

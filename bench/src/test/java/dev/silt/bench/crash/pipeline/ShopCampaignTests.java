@@ -2,9 +2,9 @@ package dev.silt.bench.crash.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.silt.bench.Bench;
 import dev.silt.bench.TestLauncher;
 import dev.silt.bench.crash.Campaign;
+import dev.silt.bench.feed.FeedBroker;
 import dev.silt.bench.workload.TableCheck;
 import dev.silt.ingest.broker.EmbeddedBroker;
 import java.nio.file.Path;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ShopCampaignTests {
     @Test
     void killsInAPipelineOfManyHopsRepeatAndLoseNothing(@TempDir Path directory) throws Exception {
-        try (var broker = EmbeddedBroker.start(directory.resolve("kafka"), Bench.BROKER_OVERRIDES)) {
+        try (var broker = EmbeddedBroker.start(directory.resolve("kafka"), FeedBroker.OVERRIDES)) {
             var shop = new Shop(TestLauncher.WORDS, broker.bootstrapServers(), directory.resolve("shop"));
 
             ShopCampaign.Outcome outcome = new ShopCampaign(shop, 1).run(Campaign.MIN_KILLS);

@@ -1,4 +1,4 @@
-package dev.silt.bench;
+package dev.silt.bench.cli;
 
 import dev.silt.bench.contender.Contender;
 import dev.silt.bench.contender.Silt;
@@ -10,6 +10,7 @@ import dev.silt.bench.database.DatabasePipeline;
 import dev.silt.bench.database.DatabasePlan;
 import dev.silt.bench.database.DatabaseRace;
 import dev.silt.bench.database.ManyTables;
+import dev.silt.bench.feed.FeedBroker;
 import dev.silt.bench.peer.PipelinePeerJob;
 import dev.silt.bench.pipeline.Arena;
 import dev.silt.bench.pipeline.Hops;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs the workloads of a plan in turn. */
 record Races(Plan plan, List<Contender> contenders, Path directory, Referee referee) {
     void runWithBroker(DatabasePlan databasePlan, PipelinePeerJob.Gold peerGold) throws Exception {
-        try (EmbeddedBroker broker = EmbeddedBroker.start(directory.resolve("kafka"), Bench.BROKER_OVERRIDES)) {
+        try (EmbeddedBroker broker = EmbeddedBroker.start(directory.resolve("kafka"), FeedBroker.OVERRIDES)) {
             new Workloads(plan, contenders, broker.bootstrapServers(), directory, referee).run();
             racePipelines(
                     peerGold,

@@ -1,5 +1,6 @@
-package dev.silt.transform.catalyst;
+package dev.silt.core.expression;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -10,8 +11,12 @@ import scala.jdk.javaapi.CollectionConverters;
 public final class Scala {
     private Scala() {}
 
-    public static <T> Seq<T> seq(List<? extends T> items) {
+    public static <T> Seq<T> seq(Collection<? extends T> items) {
         return CollectionConverters.asScala(List.<T>copyOf(items)).toList();
+    }
+
+    public static <T> List<T> list(scala.collection.Seq<T> items) {
+        return CollectionConverters.asJava(items.toVector());
     }
 
     public static <T> Stream<T> stream(Seq<T> items) {

@@ -1,4 +1,4 @@
-package dev.silt.bench;
+package dev.silt.bench.cli;
 
 import dev.silt.bench.contender.Contender;
 import dev.silt.bench.contender.Silt;
@@ -27,7 +27,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -58,10 +57,6 @@ public final class Bench implements Callable<Integer> {
     private static final int ROWS = 5_000_000;
     private static final int VIEW_ROWS = 50_000_000;
     private static final Set<Workload> OF_VIEWS = Set.of(Workload.VIEWS, Workload.TPCH);
-
-    /** The feed needs no fsync, and a saturated machine must not make the broker fence itself. */
-    public static final Map<String, String> BROKER_OVERRIDES =
-            Map.of("log.flush.interval.messages", String.valueOf(Long.MAX_VALUE), "broker.session.timeout.ms", "60000");
 
     enum Side {
         SILT,

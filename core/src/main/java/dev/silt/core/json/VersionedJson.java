@@ -1,4 +1,4 @@
-package dev.silt.table.keyed;
+package dev.silt.core.json;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
@@ -6,25 +6,19 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.silt.core.error.UserError;
-import dev.silt.table.log.Snapshot;
 import java.io.UncheckedIOException;
-import java.util.Optional;
 
-/** Silt's records in a table's domain metadata: JSON objects that carry the version of their format. */
-public final class Domains {
+/** The records that Silt stores, as JSON objects that carry the version of their format. */
+public final class VersionedJson {
     private static final int FORMAT = 1;
     private static final ObjectMapper JSON =
             new ObjectMapper().setVisibility(PropertyAccessor.IS_GETTER, Visibility.NONE);
 
-    private Domains() {}
+    private VersionedJson() {}
 
     public static String print(Object record) {
         ObjectNode fields = JSON.valueToTree(record);
         return JSON.createObjectNode().put("format", FORMAT).setAll(fields).toString();
-    }
-
-    public static <T> Optional<T> read(Snapshot table, String domain, Class<T> type) {
-        return table.domain(domain).map(text -> parse(text, "The table's " + domain, type));
     }
 
     /**
