@@ -290,13 +290,12 @@
         <version>3.5.6</version>
         <configuration>
           <!-- A zone far from UTC shows any value that depends on the JVM's. -->
-          <argLine>@${silt.root}/config/jvm.options -Xmx3g -XX:NewSize=500m -XX:MetaspaceSize=256m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Duser.timezone=Asia/Kathmandu</argLine>
+          <argLine>@${silt.root}/config/jvm.options @${silt.root}/config/jvm-test.options -Xmx3g -XX:NewSize=500m -XX:ReservedCodeCacheSize=256m -Duser.timezone=Asia/Kathmandu</argLine>
           <!-- Many tests wait for a server, and meanwhile another can use the core. -->
           <forkCount>${silt.testProcesses}</forkCount>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <silt.root>${silt.root}</silt.root>
-            <aws.disableEc2Metadata>true</aws.disableEc2Metadata>
             <!-- Spark's context outlives the folders of the test that starts it. -->
             <spark.local.dir>${project.build.directory}/spark</spark.local.dir>
             <log4j2.configurationFile>${silt.root}/config/log4j2-test.properties</log4j2.configurationFile>

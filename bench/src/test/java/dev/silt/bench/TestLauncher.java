@@ -10,8 +10,7 @@ public final class TestLauncher {
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "@" + Path.of(System.getProperty("silt.root"), "config/jvm.options"),
             "-Xmx768m",
-            "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=1",
+            "@" + Path.of(System.getProperty("silt.root"), "config", "jvm-test.options"),
             "-cp",
             System.getProperty("java.class.path"),
             Silt.class.getName());

@@ -59,8 +59,7 @@ public final class Broker implements AutoCloseable {
                 List.of(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx512m",
-                        "-XX:+UseSerialGC",
-                        "-XX:TieredStopAtLevel=1",
+                        "@" + Path.of(root, "config/jvm-test.options"),
                         "-Dlog4j2.configurationFile=" + Path.of(root, "config/log4j2-test.properties"),
                         "-cp",
                         System.getProperty("java.class.path"),

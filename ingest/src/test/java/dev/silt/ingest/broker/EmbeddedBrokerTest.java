@@ -51,7 +51,7 @@ class EmbeddedBrokerTest {
     void seesAndRespectsTheBrokerOfAnotherProcess() throws Exception {
         Process other = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
+                        "@" + Path.of(System.getProperty("silt.root"), "config", "jvm-test.options"),
                         "-cp",
                         System.getProperty("java.class.path"),
                         OtherProcess.class.getName(),

@@ -1,5 +1,8 @@
 package dev.silt.service.cli;
 
+import org.apache.parquet.hadoop.api.ReadSupport;
+import org.apache.parquet.conf.HadoopParquetConfiguration;
+import org.apache.parquet.io.LocalInputFile;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -85,10 +88,14 @@ final class FileSearch {
     }
 
     private static boolean rowsHold(Path file, String text) throws IOException {
-        try (ParquetReader<Group> reader = ParquetReader.builder(
-                        new GroupReadSupport(), new org.apache.hadoop.fs.Path(file.toUri()))
-                .withConf(HADOOP)
-                .build()) {
+        // The builder for a path reads Hadoop's settings anew each time.
+        var builder = new ParquetReader.Builder<Group>(new LocalInputFile(file), new HadoopParquetConfiguration(HADOOP)) {
+            @Override
+            protected ReadSupport<Group> getReadSupport() {
+                return new GroupReadSupport();
+            }
+        };
+        try (ParquetReader<Group> reader = builder.build()) {
             for (Group row = reader.read(); row != null; row = reader.read()) {
                 if (row.toString().contains(text)) {
                     return true;

@@ -33,7 +33,10 @@ final class Invocation implements AutoCloseable {
     }
 
     static void eventually(ThrowingRunnable assertion) {
-        await().atMost(PATIENCE).untilAsserted(assertion);
+        // A long wait is for work on the same cores, so it looks less and less often.
+        await().atMost(PATIENCE)
+                .pollInterval((count, last) -> Duration.ofMillis(Math.min(500, 40L * count)))
+                .untilAsserted(assertion);
     }
 
     /** Waits for the command to end. */

@@ -114,9 +114,8 @@ final class StandaloneCluster implements AutoCloseable {
                         home.resolve(name + "-scratch").toString(),
                         "JAVA_HOME",
                         System.getProperty("java.home"),
-                        "JAVA_TOOL_OPTIONS",
-                        "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Daws.disableEc2Metadata=true -Djava.io.tmpdir="
-                                + home));
+                        "JDK_JAVA_OPTIONS",
+                        "\"@%s\" \"-Djava.io.tmpdir=%s\"".formatted(Path.of(System.getProperty("silt.root"), "config", "jvm-test.options"), home)));
         processes.add(builder.start());
     }
 }

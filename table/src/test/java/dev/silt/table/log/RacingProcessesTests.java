@@ -54,8 +54,7 @@ class RacingProcessesTests {
         table.log.commit(TestTable.create(Map.of()));
         ProcessBuilder writer = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-Daws.disableEc2Metadata=true",
+                        "@" + Path.of(System.getProperty("silt.root"), "config", "jvm-test.options"),
                         "-cp",
                         System.getProperty("java.class.path"),
                         RacingProcessesTests.class.getName(),
