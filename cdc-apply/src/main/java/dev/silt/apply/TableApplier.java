@@ -181,7 +181,7 @@ public final class TableApplier {
         try {
             rewrittenBytes = writer.write(batch);
         } finally {
-            inbox.release(batch, rewrittenBytes);
+            inbox.release(batch, rewrittenBytes, writer.othersTurns());
         }
         batch.committed().complete(null);
     }

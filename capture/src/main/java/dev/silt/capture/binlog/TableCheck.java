@@ -18,24 +18,16 @@ import org.jspecify.annotations.Nullable;
 /** Describes tables for capture, with what stands in the way of each and what its log will not show. */
 final class TableCheck {
 
-    private static final String CASCADES = """
-            SELECT TABLE_NAME, CONSTRAINT_NAME FROM information_schema.REFERENTIAL_CONSTRAINTS WHERE CONSTRAINT_SCHEMA = ?
-                AND (UPDATE_RULE IN ('CASCADE', 'SET NULL') OR DELETE_RULE IN ('CASCADE', 'SET NULL'))""";
-
     private final String account;
-    private final Map<TableName, List<String>> warnings = new HashMap<>();
+    private final Map<TableName, List<String>> cascades;
 
-    private TableCheck(String account) {
+    private TableCheck(String account, Map<TableName, List<String>> cascades) {
         this.account = account;
+        this.cascades = cascades;
     }
 
     static List<SourceTable> of(ServerSession session, List<TableEntry> tables) throws SQLException {
-        TableCheck check = new TableCheck(Grants.account(session));
-        for (String schema :
-                tables.stream().map(table -> table.name().schema()).distinct().toList()) {
-            session.rows(CASCADES, schema)
-                    .forEach(row -> check.warnOfCascade(new TableName(schema, row.get(0)), row.get(1)));
-        }
+        TableCheck check = new TableCheck(Grants.account(session), Cascades.of(session, tables.stream().map(TableEntry::name).toList()));
         return tables.stream().map(check::describe).toList();
     }
 
@@ -57,11 +49,12 @@ final class TableCheck {
                 .toList();
     }
 
-    private void warnOfCascade(TableName table, String constraint) {
-        warnings.computeIfAbsent(table, absent -> new ArrayList<>())
-                .add("The foreign key " + constraint + " of " + table
+    private List<String> warningsOf(TableName table) {
+        return cascades.getOrDefault(table, List.of()).stream()
+                .map(constraint -> "The foreign key " + constraint + " of " + table
                         + " cascades, and the server does not log the rows that a"
-                        + " cascade changes. 'silt verify' finds such rows, and 'silt resync' mends them.");
+                        + " cascade changes. 'silt verify' finds such rows, and 'silt resync' mends them.")
+                .toList();
     }
 
     private SourceTable describe(TableEntry table) {
@@ -71,7 +64,7 @@ final class TableCheck {
                 table.key(),
                 "",
                 obstacleOf(table),
-                warnings.getOrDefault(table.name(), List.of()));
+                warningsOf(table.name()));
     }
 
     private @Nullable UserError obstacleOf(TableEntry table) {

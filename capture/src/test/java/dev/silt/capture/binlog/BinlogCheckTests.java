@@ -63,6 +63,26 @@ class BinlogCheckTests {
     }
 
     @Test
+    void aUserWhoMayOnlyReadIsWarnedOfCascades() throws SQLException {
+        String user = probe.address.database();
+        probe.execute(
+                "CREATE TABLE parent (id INT PRIMARY KEY)",
+                """
+                CREATE TABLE child (id INT PRIMARY KEY, a INT COMMENT 'ON DELETE CASCADE', b INT, c INT,
+                    at TIMESTAMP DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP,
+                    CONSTRAINT holds FOREIGN KEY (a) REFERENCES parent (id) ON DELETE NO ACTION,
+                    CONSTRAINT `goes too` FOREIGN KEY (b) REFERENCES parent (id) ON DELETE CASCADE ON UPDATE CASCADE,
+                    CONSTRAINT lets_go FOREIGN KEY (c) REFERENCES parent (id) ON UPDATE SET NULL)""",
+                "CREATE USER " + user + " IDENTIFIED BY 'password'",
+                "GRANT SELECT ON " + probe.address.database() + ".* TO " + user);
+        probe.use(changed(BinlogServer.KIND, probe.address.port(), user, "password"));
+        assertThat(probe.table("parent").warnings()).isEmpty();
+        assertThat(probe.table("child").warnings())
+                .map(warning -> warning.replaceAll("The foreign key | of .*", ""))
+                .containsExactly("goes too", "lets_go");
+    }
+
+    @Test
     void aRefusalIsTheUsersToMendAndAnOutageIsNot() throws SQLException {
         Connector.BuiltIn right = probe.address;
         assertThat(problemsOf(changed(right.kind(), right.port(), right.user(), "wrong-secret")))

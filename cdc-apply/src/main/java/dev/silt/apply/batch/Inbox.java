@@ -131,9 +131,10 @@ public final class Inbox {
         return Optional.of(taken);
     }
 
-    public synchronized void release(Batch batch, long rewrittenBytes) {
+    public synchronized void release(Batch batch, long rewrittenBytes, Duration othersTurns) {
         memory.release(batch.bytes());
         pace.paid(rewrittenBytes);
+        pace.giveWay(now(), othersTurns);
     }
 
     /** Takes no more runs. What it holds becomes due. */

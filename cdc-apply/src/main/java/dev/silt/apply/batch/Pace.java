@@ -18,6 +18,7 @@ public final class Pace {
     private final long longestMillis;
     private long lastCommitMillis = Long.MIN_VALUE / 4096;
     private long lastCost;
+    private long nextTurnMillis = Long.MIN_VALUE;
 
     public Pace(@Nullable Duration commitInterval) {
         longestMillis = commitInterval == null ? LONGEST_MILLIS : commitInterval.toMillis();
@@ -33,7 +34,7 @@ public final class Pace {
             return waited >= CATCH_UP_MILLIS;
         }
         long sinceCommit = nowMillis - lastCommitMillis;
-        return sinceCommit >= SHORTEST_MILLIS
+        return nowMillis >= nextTurnMillis && sinceCommit >= SHORTEST_MILLIS
                 && sinceCommit * BYTES_PER_MILLISECOND + changes * BYTES_PER_CHANGE >= lastCost;
     }
 
@@ -43,5 +44,10 @@ public final class Pace {
 
     public void paid(long rewrittenBytes) {
         lastCost = rewrittenBytes;
+    }
+
+    /** Where commits are slow, a quick writer that went on at once would win every race for a shared log. */
+    void giveWay(long nowMillis, Duration othersTurns) {
+        nextTurnMillis = nowMillis + Math.min(othersTurns.toMillis(), CATCH_UP_MILLIS);
     }
 }

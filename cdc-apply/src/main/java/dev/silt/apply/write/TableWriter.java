@@ -73,6 +73,10 @@ public final class TableWriter implements AutoCloseable {
         return table.keyed().share();
     }
 
+    public Duration othersTurns() {
+        return table.keyed().othersTurns();
+    }
+
     public long nextVersion() {
         return table.keyed().nextVersion();
     }

@@ -21,7 +21,7 @@ public class UserError extends RuntimeException {
     }
 
     private static String sentence(String text) {
-        return (text.endsWith(".") || text.endsWith("?")) ? text : text + ".";
+        return (text.endsWith(".") || text.endsWith("?") || text.endsWith(";")) ? text : text + ".";
     }
 
     /** The same fault, after a sentence that says where it is. */

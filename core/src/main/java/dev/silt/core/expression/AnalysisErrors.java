@@ -1,5 +1,6 @@
 package dev.silt.core.expression;
 
+import java.util.Map;
 import dev.silt.core.change.SourceMetadata;
 import java.util.Comparator;
 import java.util.List;
@@ -28,6 +29,12 @@ final class AnalysisErrors {
                 && String.valueOf(analysis.getCondition()).startsWith("UNRESOLVED_COLUMN")) {
             String name = analysis.getMessageParameters().getOrDefault("objectName", "");
             return new QueryError("Unknown column " + SparkMessages.shorten(name), suggest(name, plan), line, error);
+        }
+        if (error instanceof AnalysisException analysis && "ASSIGNMENT_ARITY_MISMATCH".equals(analysis.getCondition())) {
+            Map<String, String> counts = analysis.getMessageParameters();
+            return new QueryError(
+                    "The list of columns has %s, and its query gives %s".formatted(counts.get("numExpr"), counts.get("numTarget")),
+                    "Name each of the query's columns, or leave the list out.", line, error);
         }
         return new QueryError(SparkMessages.firstSentence(error), "Correct the SQL.", line, error);
     }

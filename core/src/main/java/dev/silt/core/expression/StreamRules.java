@@ -1,5 +1,6 @@
 package dev.silt.core.expression;
 
+import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.analysis.UnsupportedOperationChecker;
 import org.apache.spark.sql.catalyst.plans.logical.Deduplicate;
 import org.apache.spark.sql.catalyst.plans.logical.Distinct;
@@ -23,7 +24,7 @@ public final class StreamRules {
                 UnsupportedOperationChecker.checkForStreaming(deduplicating(analyzed), OutputMode.Append());
             }
         } catch (Exception refusal) { // Scala throws checked exceptions without declaring them.
-            throw explain(refusal);
+            throw explain(analyzed, refusal);
         }
     }
 
@@ -48,12 +49,15 @@ public final class StreamRules {
         CollectionConverters.asJava(node.children()).forEach(StreamRules::refuseAcrossBatches);
     }
 
-    private static QueryError explain(Exception refusal) {
+    private static QueryError explain(LogicalPlan analyzed, Exception refusal) {
         if (String.valueOf(refusal.getMessage()).contains("aggregations without watermark")) {
+            boolean hasWatermark = analyzed.exists(EventTimeWatermark.class::isInstance);
             return new QueryError(
-                    "A stream only appends, and without a watermark no group of this aggregate is ever final",
-                    "Add a watermark (" + WATERMARK
-                            + ") and group by window(ts, '1 hour'), or use a materialized view.",
+                    "A stream only appends, and without "
+                            + (hasWatermark ? "the watermark's column in GROUP BY" : "a watermark")
+                            + " no group of this aggregate is ever final",
+                    (hasWatermark ? "Group" : "Add a watermark (" + WATERMARK + ") and group")
+                            + " by window(ts, '1 hour'), or use a materialized view.",
                     0,
                     refusal);
         }

@@ -162,7 +162,7 @@ final class Arrivals {
         if (!StoragePath.isAbsolute(last) && first.name().compareTo(last) < 0) {
             throw new UserError(
                     "The snapshot " + first.name() + " of source " + source.name() + " sorts before " + last
-                            + ", which has been applied",
+                            + ", which has been read",
                     "If it is the newer one, give it a name that sorts last; numbers need leading zeros for that."
                             + " Otherwise remove it, or rebuild the table with --full-refresh.");
         }

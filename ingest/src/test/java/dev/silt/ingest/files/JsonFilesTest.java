@@ -136,6 +136,13 @@ class JsonFilesTest {
         assertThatThrownBy(landing::update).isInstanceOf(UserError.class).hasMessageContaining("record of more than");
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {17_000_000, 21_000_000})
+    void aRecordJustPastTheLimitIsRefusedLikeAHugeOne(int characters) throws IOException {
+        landing.write("a.json", "{'a':'" + "x".repeat(characters) + "'}\n");
+        assertThatThrownBy(landing::update).isInstanceOf(UserError.class).hasMessageContaining("a.json has a JSON record of more than");
+    }
+
     @Test
     void decodesAQuarantinedRecordAgainWithoutItsFile() throws IOException {
         Change first = landing.write("h=1/a.json", "{'n':1}").update().changes().get(0);

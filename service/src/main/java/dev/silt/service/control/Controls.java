@@ -79,7 +79,7 @@ public final class Controls {
                         ? ""
                         : ", and quarantines "
                                 + places.stream().map(RecordPlace::toString).collect(Collectors.joining(" and ")))
-                + ". A running pipeline takes it up again, and so does the next run.";
+                + ". A running pipeline takes it up again, at its next update if it has a trigger, and so does the next run.";
     }
 
     private KnownTable find(String written) {

@@ -1,5 +1,7 @@
 package dev.silt.service.erase;
 
+import java.util.stream.Stream;
+import java.util.List;
 import dev.silt.apply.Applier;
 import dev.silt.apply.TableApplier;
 import dev.silt.apply.control.Erasures;
@@ -50,9 +52,7 @@ public final class Erase implements AutoCloseable {
         Search.Found found = search(Erasures.newSalt()).run(condition);
         requireRefreshed(found);
         console.out().println(target.name() + ": would erase " + summary(found) + ".");
-        found.keys().stream()
-                .limit(KEYS_SHOWN)
-                .forEach(key -> console.out().println("  " + found.erasure().columns() + " = " + key));
+        listKeys(found, found.keys().stream().limit(KEYS_SHOWN));
         listCopies(condition, found);
     }
 
@@ -212,5 +212,13 @@ public final class Erase implements AutoCloseable {
         new Copies(pipeline, relatives, topics, console, condition, found)
                 .of(target)
                 .forEach(console.out()::println);
+        if (!found.changed().isEmpty()) {
+            console.out().println("These keys have had other values, so the condition may miss them there. Go by key:");
+            listKeys(found, found.changed().stream());
+        }
+    }
+
+    private void listKeys(Search.Found found, Stream<List<@Nullable String>> keys) {
+        keys.forEach(key -> console.out().println("  " + found.erasure().columns() + " = " + key));
     }
 }

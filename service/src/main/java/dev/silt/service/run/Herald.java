@@ -107,7 +107,7 @@ final class Herald {
         String command = audience.console()
                 .command("resume", table, "--skip", poison.place().toString());
         return new UserError(
-                poison.problem(), poison.remedy() + " To quarantine this one record and go on, type " + command);
+                poison.problem(), poison.remedy() + " If this one record is at fault, quarantine it and go on with " + command);
     }
 
     private void report(Throwable cause, String message) {

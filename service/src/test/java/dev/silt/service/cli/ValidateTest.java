@@ -134,6 +134,8 @@ class ValidateTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             SELECT city, count(*) n FROM STREAM(clicks) GROUP BY city                     | Add a watermark
+            SELECT id FROM STREAM(clicks) WATERMARK ts DELAY OF INTERVAL 1 DAY GROUP BY id | watermark's column in GROUP BY
+            SELECT * FROM (SELECT id FROM STREAM(clicks)) t(a, b, c)                      | has 3, and its query gives 1
             SELECT a.id FROM STREAM(clicks) a LEFT JOIN STREAM(clicks) b ON a.id = b.id   | Give each stream a watermark
             SELECT id FROM orders WHERE id IN (SELECT id FROM STREAM(clicks))             | not allowed in subquery
             SELECT * FROM STREAM(clicks) ORDER BY ts                                      | Use a materialized view

@@ -1,5 +1,6 @@
 package dev.silt.table.keyed;
 
+import java.time.Duration;
 import dev.silt.core.error.UserError;
 import dev.silt.table.index.IndexStore;
 import dev.silt.table.index.IndexUpdate;
@@ -52,6 +53,7 @@ public final class KeyedTable implements AutoCloseable {
 
     private Predicate<Snapshot> stillHolds = table -> true;
     /** The last version that the caller has been told of, or that makes no difference to it. */
+    private Duration lastTurn = Duration.ZERO;
     private long accounted;
 
     public KeyedTable(TableFolder folder, IndexStore indexes, Clock clock, Workers workers) {
@@ -218,6 +220,11 @@ public final class KeyedTable implements AutoCloseable {
                 .forEach(file -> file.read(rowFiles, (row, number) -> action.accept(row)));
     }
 
+    /** How long the other writers need for one commit each, going by this one's last. */
+    public Duration othersTurns() {
+        return lastTurn.multipliedBy(share.count() - 1L);
+    }
+
     /** Moves compaction, checkpoints and vacuum along. It may commit, and so may meet a conflict. */
     public void advanceUpkeep() {
         upkeep.advance();
@@ -244,9 +251,11 @@ public final class KeyedTable implements AutoCloseable {
         }
         for (int attempt = 1; attempt <= MOST_REBASES && !refresh(); attempt++) {
             try {
+                long started = System.nanoTime();
                 FileSet after = changes.describe(
                         folder, Ledger.withDataFiles(snapshot().orElseThrow()), commit.withoutFiles(), dataChange);
                 Snapshot committed = log.commit(commit);
+                lastTurn = Duration.ofNanos(System.nanoTime() - started);
                 accounted = committed.version();
                 index.committed(committed, after, update);
                 return;

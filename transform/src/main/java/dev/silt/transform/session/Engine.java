@@ -65,6 +65,7 @@ public final class Engine {
             session =
                     pipeline.spark().isLocal() ? SparkSessions.forFlows(pipeline, continuous, List.of()) : onCluster();
         }
+        Scratch.restore(session.sparkContext());
         return session;
     }
 

@@ -1,5 +1,10 @@
 package dev.silt.transform.session;
 
+import org.apache.spark.storage.DiskBlockManager;
+import org.apache.spark.SparkContext;
+import org.apache.commons.lang3.ArrayUtils;
+import java.util.stream.IntStream;
+import java.io.File;
 import dev.silt.core.error.UserError;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -25,6 +30,17 @@ public final class Scratch {
     public static void sweep(Path stateDir) {
         if (Files.exists(stateDir.resolve("spark"))) {
             claim(stateDir);
+        }
+    }
+
+    /** Spark makes each folder of its blocks once, and would fail for good after {@code state_dir} is deleted. */
+    static void restore(SparkContext context) {
+        DiskBlockManager blocks = context.env().blockManager().diskBlockManager();
+        for (File root : blocks.localDirs()) {
+            if (ArrayUtils.getLength(root.list()) < blocks.subDirsPerLocalDir()) {
+                // Where one cannot be made, Spark's own error tells more.
+                IntStream.range(0, blocks.subDirsPerLocalDir()).forEach(number -> new File(root, "%02x".formatted(number)).mkdirs());
+            }
         }
     }
 

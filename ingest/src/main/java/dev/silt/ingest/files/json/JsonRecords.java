@@ -83,6 +83,7 @@ final class JsonRecords implements Closeable {
             } else if (found == NONE) {
                 fill();
             } else {
+                requireSmall(found - start);
                 end = found;
                 return true;
             }
@@ -217,11 +218,7 @@ final class JsonRecords implements Closeable {
 
     private boolean fill() throws IOException {
         int kept = limit - start;
-        if (kept > Unwrapper.MAX_MESSAGE_BYTES) {
-            throw new UserError(
-                    "File " + file + " has a JSON record of more than " + Unwrapper.MAX_MESSAGE_BYTES + " bytes",
-                    "Write its rows as one object a line, or as the elements of one array with nothing around it.");
-        }
+        requireSmall(kept);
         byte[] target = kept > bytes.length / 2 ? new byte[bytes.length * 2] : bytes;
         System.arraycopy(bytes, start, target, 0, kept);
         bytes = target;
@@ -230,6 +227,14 @@ final class JsonRecords implements Closeable {
         limit = kept + input.readNBytes(bytes, kept, bytes.length - kept);
         drained = limit < bytes.length;
         return limit > kept;
+    }
+
+    private void requireSmall(int recordBytes) {
+        if (recordBytes > Unwrapper.MAX_MESSAGE_BYTES) {
+            throw new UserError(
+                    "File " + file + " has a JSON record of more than " + Unwrapper.MAX_MESSAGE_BYTES + " bytes",
+                    "Write its rows as one object a line, or as the elements of one array with nothing around it.");
+        }
     }
 
     private static boolean isLineEnd(byte character) {
