@@ -59,6 +59,7 @@ class TriggerKeysTest extends PipelineFiles {
             0s                                        | an interval above zero
             0 6 * * *                                 | a mapping with cron
             {}                                        | needs one of: cron, file_arrival, table_update
+            {cron: 0 0 6 * * *}                       | write ? for the day
             {cron: 0 6 30 2 *}                        | never comes
             {cron: 0 6 * * *, file_arrival: landing}  | Keep one
             {cron: 0 6 * * *, condition: all}         | applies only to file_arrival

@@ -1,21 +1,15 @@
 package dev.silt.capture.binlog;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
 import dev.silt.capture.binlog.server.ServerSession;
 import dev.silt.capture.binlog.server.TableEntry;
 import dev.silt.capture.binlog.sql.Tokens;
-import dev.silt.capture.binlog.value.Kind;
-import dev.silt.capture.binlog.value.ValueType;
-import dev.silt.capture.database.SourceTable;
 import dev.silt.core.change.TableName;
-import dev.silt.core.error.UserError;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
 /** Finds the foreign keys whose actions change rows. MariaDB's catalog hides those actions from a user who may only read. */
 final class Cascades {
@@ -41,7 +35,9 @@ final class Cascades {
 
     private static String definitionOf(ServerSession session, TableName table) throws SQLException {
         try {
-            return session.rows("SHOW CREATE TABLE " + TableEntry.quoted(table)).get(0).get(1);
+            return session.rows("SHOW CREATE TABLE " + TableEntry.quoted(table))
+                    .get(0)
+                    .get(1);
         } catch (SQLException failure) {
             // The table was dropped meanwhile, or is granted column by column.
             if (String.valueOf(failure.getSQLState()).startsWith("42")) {

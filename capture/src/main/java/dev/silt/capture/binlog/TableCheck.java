@@ -9,8 +9,6 @@ import dev.silt.capture.database.SourceTable;
 import dev.silt.core.change.TableName;
 import dev.silt.core.error.UserError;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +25,9 @@ final class TableCheck {
     }
 
     static List<SourceTable> of(ServerSession session, List<TableEntry> tables) throws SQLException {
-        TableCheck check = new TableCheck(Grants.account(session), Cascades.of(session, tables.stream().map(TableEntry::name).toList()));
+        TableCheck check = new TableCheck(
+                Grants.account(session),
+                Cascades.of(session, tables.stream().map(TableEntry::name).toList()));
         return tables.stream().map(check::describe).toList();
     }
 
@@ -59,12 +59,7 @@ final class TableCheck {
 
     private SourceTable describe(TableEntry table) {
         return new SourceTable(
-                table.name(),
-                columnsOf(table),
-                table.key(),
-                "",
-                obstacleOf(table),
-                warningsOf(table.name()));
+                table.name(), columnsOf(table), table.key(), "", obstacleOf(table), warningsOf(table.name()));
     }
 
     private @Nullable UserError obstacleOf(TableEntry table) {

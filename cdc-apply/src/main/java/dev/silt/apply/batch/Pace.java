@@ -34,7 +34,8 @@ public final class Pace {
             return waited >= CATCH_UP_MILLIS;
         }
         long sinceCommit = nowMillis - lastCommitMillis;
-        return nowMillis >= nextTurnMillis && sinceCommit >= SHORTEST_MILLIS
+        return nowMillis >= nextTurnMillis
+                && sinceCommit >= SHORTEST_MILLIS
                 && sinceCommit * BYTES_PER_MILLISECOND + changes * BYTES_PER_CHANGE >= lastCost;
     }
 

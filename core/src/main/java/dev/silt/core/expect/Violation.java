@@ -43,6 +43,6 @@ public final class Violation {
     public UserError failure(String place) {
         return new UserError(
                 "%s, at %s: %s".formatted(reason(), place, json.shortText(row, MAX_ROW_LENGTH)),
-                "Correct the rule, or set its `on_violation` to drop or quarantine.");
+                "Correct the rule, or set its `on_violation` to drop or quarantine; in SQL that takes an EXPECT with ON VIOLATION.");
     }
 }

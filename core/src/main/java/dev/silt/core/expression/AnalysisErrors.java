@@ -1,9 +1,9 @@
 package dev.silt.core.expression;
 
-import java.util.Map;
 import dev.silt.core.change.SourceMetadata;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.AnalysisException;
@@ -30,11 +30,15 @@ final class AnalysisErrors {
             String name = analysis.getMessageParameters().getOrDefault("objectName", "");
             return new QueryError("Unknown column " + SparkMessages.shorten(name), suggest(name, plan), line, error);
         }
-        if (error instanceof AnalysisException analysis && "ASSIGNMENT_ARITY_MISMATCH".equals(analysis.getCondition())) {
+        if (error instanceof AnalysisException analysis
+                && "ASSIGNMENT_ARITY_MISMATCH".equals(analysis.getCondition())) {
             Map<String, String> counts = analysis.getMessageParameters();
             return new QueryError(
-                    "The list of columns has %s, and its query gives %s".formatted(counts.get("numExpr"), counts.get("numTarget")),
-                    "Name each of the query's columns, or leave the list out.", line, error);
+                    "The list of columns has %s, and its query gives %s"
+                            .formatted(counts.get("numExpr"), counts.get("numTarget")),
+                    "Name each of the query's columns, or leave the list out.",
+                    line,
+                    error);
         }
         return new QueryError(SparkMessages.firstSentence(error), "Correct the SQL.", line, error);
     }

@@ -140,7 +140,9 @@ class JsonFilesTest {
     @ValueSource(ints = {17_000_000, 21_000_000})
     void aRecordJustPastTheLimitIsRefusedLikeAHugeOne(int characters) throws IOException {
         landing.write("a.json", "{'a':'" + "x".repeat(characters) + "'}\n");
-        assertThatThrownBy(landing::update).isInstanceOf(UserError.class).hasMessageContaining("a.json has a JSON record of more than");
+        assertThatThrownBy(landing::update)
+                .isInstanceOf(UserError.class)
+                .hasMessageContaining("a.json has a JSON record of more than");
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.silt.service.kafka.Routings;
 import dev.silt.service.kafka.SinkStates;
 import dev.silt.service.status.NoticeBoard;
 import dev.silt.service.status.Standby;
+import dev.silt.spec.model.Connector;
 import dev.silt.spec.model.DatabaseSource;
 import dev.silt.spec.model.Pipeline;
 import dev.silt.spec.model.Replication;
@@ -61,6 +62,12 @@ final class TeardownCommand extends PipelineCommand {
                 if (database != null) {
                     try (CaptureControl control = new CaptureControl(database, cluster)) {
                         control.teardown().forEach(this::report);
+                    }
+                    if (database.connector() instanceof Connector.ByClass) {
+                        console.out()
+                                .println(
+                                        "The database of source " + database.name()
+                                                + " is left alone. Remove what its connector made there, such as a slot that holds the log.");
                     }
                 }
             }

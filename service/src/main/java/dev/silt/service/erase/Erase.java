@@ -1,7 +1,5 @@
 package dev.silt.service.erase;
 
-import java.util.stream.Stream;
-import java.util.List;
 import dev.silt.apply.Applier;
 import dev.silt.apply.TableApplier;
 import dev.silt.apply.control.Erasures;
@@ -18,7 +16,9 @@ import dev.silt.spec.model.Pipeline;
 import dev.silt.spec.model.Table;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code silt erase}: finds the keys while the table is held, stores their digests, and only then touches files. */

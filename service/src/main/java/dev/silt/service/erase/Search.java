@@ -52,7 +52,13 @@ final class Search {
      * @param shownRows how many rows of the table's newest version have these keys
      * @param undecided how many quarantined records may or may not have them
      */
-    record Found(Erasure erasure, Set<List<@Nullable String>> keys, Set<List<@Nullable String>> changed, List<String> named, long shownRows, int undecided) {
+    record Found(
+            Erasure erasure,
+            Set<List<@Nullable String>> keys,
+            Set<List<@Nullable String>> changed,
+            List<String> named,
+            long shownRows,
+            int undecided) {
         boolean isEmpty() {
             return keys.isEmpty() && erasure.records().isEmpty();
         }

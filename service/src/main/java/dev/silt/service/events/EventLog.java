@@ -2,7 +2,9 @@ package dev.silt.service.events;
 
 import dev.silt.core.event.FlowEvents;
 import dev.silt.service.Failures;
+import dev.silt.service.catalog.StoredTables;
 import dev.silt.service.logs.Console;
+import dev.silt.spec.graph.Feed;
 import dev.silt.spec.model.Pipeline;
 import dev.silt.spec.model.Sink;
 import dev.silt.spec.model.Table;
@@ -164,6 +166,17 @@ public final class EventLog implements AutoCloseable {
     private void tell(Event event) {
         if (!waiting.offer(event)) {
             LOG.warn("The event log is too far behind to take: {}", event.message());
+        }
+    }
+
+    /** A table that reads the log would otherwise sit out the first update. */
+    public void createForReaders() {
+        boolean isRead = pipeline.tables().stream()
+                .flatMap(table -> Feed.of(table).stream())
+                .flatMap(feed -> feed.reads().stream())
+                .anyMatch(read -> read.source() == null && read.name().equalsIgnoreCase(TABLE));
+        if (isRead && !new StoredTables(pipeline.storage()).hasColumns(TABLE)) {
+            write();
         }
     }
 

@@ -88,6 +88,12 @@ final class Herald {
         audience.events().setback(skipped ? EventLog.Setback.SKIPPED : EventLog.Setback.FAILED, table, flow, error);
     }
 
+    void leftOut() {
+        if (!silent) {
+            audience.console().progress(table + " is paused, so this update has left it out");
+        }
+    }
+
     void retrying(Throwable cause, Duration wait) {
         alarm.retrying(cause, wait);
         String error = describe(cause);
@@ -107,7 +113,8 @@ final class Herald {
         String command = audience.console()
                 .command("resume", table, "--skip", poison.place().toString());
         return new UserError(
-                poison.problem(), poison.remedy() + " If this one record is at fault, quarantine it and go on with " + command);
+                poison.problem(),
+                poison.remedy() + " If this one record is at fault, quarantine it and go on with " + command);
     }
 
     private void report(Throwable cause, String message) {

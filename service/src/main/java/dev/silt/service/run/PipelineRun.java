@@ -78,6 +78,7 @@ public final class PipelineRun {
                 Author notices = host.join(board);
                 EventLog events = new EventLog(pipeline, console, Clock.systemUTC())) {
             events.update(EventLog.Update.RUNNING, plan.describe());
+            events.createForReaders();
             Timetable timetable = new Timetable(
                     pipeline,
                     plan,

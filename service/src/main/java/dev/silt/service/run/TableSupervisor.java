@@ -165,6 +165,9 @@ final class TableSupervisor implements TableGauges {
     /** Commits what is in hand. */
     synchronized void stop() {
         stopping = true;
+        if (isSetAside()) {
+            herald.leftOut();
+        }
         if (state == TableState.RETRYING || state == TableState.PAUSED) {
             enter(TableState.STOPPED);
         } else if (state.isOpen()) {

@@ -61,7 +61,9 @@ final class Verdicts {
     /** Returns whether all is well. */
     boolean conclude() {
         print("Tables: equal " + agreeing + ", differing " + differing + ", not verified " + unverified + "."
-                + (differing > 0 ? " 'silt resync' with --tables mends those that differ, but brings back no erased key." : ""));
+                + (differing > 0
+                        ? " 'silt resync' with --tables mends those that differ, but brings back no erased key."
+                        : ""));
         return differing + unverified == 0;
     }
 }

@@ -57,7 +57,7 @@ class ControlTest extends GraphWorkspace {
         define(
                 "tables: {log: {streaming: SELECT * FROM STREAM(cities)}, copy: {streaming: SELECT * FROM STREAM(log)}}");
         silt("pause", "log").exits(0);
-        assertThat(update().exits(0).err()).contains("It reads log, which is paused");
+        assertThat(update().exits(0).err()).contains("It reads log, which is paused", "log is paused, so this update");
         assertThat(status("copy").get("state").asText()).isEqualTo("skipped");
     }
 

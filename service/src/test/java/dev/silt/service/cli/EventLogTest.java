@@ -10,6 +10,7 @@ class EventLogTest extends GraphWorkspace {
     @Test
     void oldEventsLeaveTheLogAndItsViewsButNotItsStreams() throws IOException {
         updateKeeping("30d");
+        assertThat(stored("shown", "message")).contains("Update running");
         List<String> first = stored("event_log", "timestamp", "message");
         updateKeeping("forever");
         assertThat(stored("shown", "timestamp", "message")).isNotEmpty().containsAll(first);

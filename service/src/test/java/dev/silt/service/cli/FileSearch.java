@@ -1,8 +1,5 @@
 package dev.silt.service.cli;
 
-import org.apache.parquet.hadoop.api.ReadSupport;
-import org.apache.parquet.conf.HadoopParquetConfiguration;
-import org.apache.parquet.io.LocalInputFile;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -21,9 +18,12 @@ import net.jpountz.lz4.LZ4BlockInputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.apache.parquet.conf.HadoopParquetConfiguration;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.hadoop.ParquetReader;
+import org.apache.parquet.hadoop.api.ReadSupport;
 import org.apache.parquet.hadoop.example.GroupReadSupport;
+import org.apache.parquet.io.LocalInputFile;
 
 /** Looks for a text in every file under some folders: in its name, in its bytes, and in what they decode to. */
 final class FileSearch {
@@ -89,12 +89,13 @@ final class FileSearch {
 
     private static boolean rowsHold(Path file, String text) throws IOException {
         // The builder for a path reads Hadoop's settings anew each time.
-        var builder = new ParquetReader.Builder<Group>(new LocalInputFile(file), new HadoopParquetConfiguration(HADOOP)) {
-            @Override
-            protected ReadSupport<Group> getReadSupport() {
-                return new GroupReadSupport();
-            }
-        };
+        var builder =
+                new ParquetReader.Builder<Group>(new LocalInputFile(file), new HadoopParquetConfiguration(HADOOP)) {
+                    @Override
+                    protected ReadSupport<Group> getReadSupport() {
+                        return new GroupReadSupport();
+                    }
+                };
         try (ParquetReader<Group> reader = builder.build()) {
             for (Group row = reader.read(); row != null; row = reader.read()) {
                 if (row.toString().contains(text)) {

@@ -140,7 +140,9 @@ class ObjectStorageTest extends ClockedWorkspace {
                         .contains("the store is up");
                 proxy.refuses = request -> false;
                 awaitStatus("log", "rows", 2);
-                assertThat(run.stop().exits(0).err()).containsOnlyOnce("Z The object store failed");
+                assertThat(run.stop().exits(0).err())
+                        .containsOnlyOnce("Z The object store failed")
+                        .doesNotContain(": software.amazon");
             }
         }
     }

@@ -115,7 +115,9 @@ final class StandaloneCluster implements AutoCloseable {
                         "JAVA_HOME",
                         System.getProperty("java.home"),
                         "JDK_JAVA_OPTIONS",
-                        "\"@%s\" \"-Djava.io.tmpdir=%s\"".formatted(Path.of(System.getProperty("silt.root"), "config", "jvm-test.options"), home)));
+                        "\"@%s\" \"-Djava.io.tmpdir=%s\""
+                                .formatted(
+                                        Path.of(System.getProperty("silt.root"), "config", "jvm-test.options"), home)));
         processes.add(builder.start());
     }
 }

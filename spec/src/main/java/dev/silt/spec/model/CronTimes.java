@@ -75,6 +75,9 @@ public record CronTimes(String expression, ZoneId zone) implements Refresh {
         if (fields != 5 && fields != 6) {
             throw new IllegalArgumentException("It has " + fields + ".");
         }
+        if (fields == 6 && !expression.contains("?")) {
+            throw new IllegalArgumentException("With six, write ? for the day of the month or the day of the week.");
+        }
         CronType dialect = fields == 5 ? CronType.UNIX : CronType.QUARTZ;
         try {
             return ExecutionTime.forCron(

@@ -16,6 +16,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.StructType;
 
@@ -135,9 +137,21 @@ public final class FileOptions {
     private static String timePattern(String text) {
         try {
             new DateTimeFormatterBuilder().appendPattern(text);
-            return text;
         } catch (IllegalArgumentException malformed) {
             throw new IllegalArgumentException("Write a pattern such as dd.MM.yyyy HH:mm:ss.", malformed);
         }
+        if (!givesDates(text.replaceAll("'[^']*'", ""))) {
+            throw new IllegalArgumentException(
+                    "It would match no date. Case counts: y is the year, M the month, d the day and m the minute, as in dd.MM.yyyy HH:mm:ss.");
+        }
+        return text;
+    }
+
+    /** A pattern that never matches would leave day and month to the defaults, whatever order it shows. */
+    private static boolean givesDates(String letters) {
+        Predicate<String> has = part -> Pattern.compile(part).matcher(letters).find();
+        boolean byMonthOrDayOfYear = has.test("[yu]") && has.test("[ML]") != has.test("D");
+        boolean byWeek = has.test("Y") && has.test("w");
+        return (byMonthOrDayOfYear || byWeek) && !has.test("[Hh]:?M");
     }
 }

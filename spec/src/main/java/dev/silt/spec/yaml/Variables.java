@@ -99,8 +99,8 @@ public record Variables(Map<String, String> environment, Path folder, Secrets se
         if (value == null) {
             throw new UserError(
                     "The variable " + name + " is not set",
-                    "Set it in the environment or under 'variables', whose values cannot use each other, or write ${" + name
-                            + ":-default}. For the characters themselves write '$${'.");
+                    "Set it in the environment or under 'variables', whose values cannot use each other, or write ${"
+                            + name + ":-default}. For the characters themselves write '$${'.");
         }
         return value;
     }

@@ -1,6 +1,5 @@
 package dev.silt.table.keyed;
 
-import java.time.Duration;
 import dev.silt.core.error.UserError;
 import dev.silt.table.index.IndexStore;
 import dev.silt.table.index.IndexUpdate;
@@ -19,6 +18,7 @@ import dev.silt.table.upkeep.Upkeep;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -54,6 +54,7 @@ public final class KeyedTable implements AutoCloseable {
     private Predicate<Snapshot> stillHolds = table -> true;
     /** The last version that the caller has been told of, or that makes no difference to it. */
     private Duration lastTurn = Duration.ZERO;
+
     private long accounted;
 
     public KeyedTable(TableFolder folder, IndexStore indexes, Clock clock, Workers workers) {

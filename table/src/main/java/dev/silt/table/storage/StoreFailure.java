@@ -5,7 +5,7 @@ import dev.silt.core.storage.StoragePath;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Optional;
-import org.apache.commons.lang3.Strings;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** An object store could not be reached, or refused a request. It says nothing about the file that was asked for. */
@@ -14,9 +14,14 @@ public final class StoreFailure extends IOException {
 
     StoreFailure(StoragePath place, IOException cause) {
         // A place may hold partition values, so it comes after the colon at which notifications cut a message off.
-        super(
-                "The object store failed: " + place + ": " + Strings.CS.removeStart(cause.getMessage(), place + ": "),
-                cause);
+        super("The object store failed: " + place + ": " + reasonOf(cause, place), cause);
+    }
+
+    /** Hadoop repeats the place at each of its layers, and then names the class of the SDK's exception. */
+    private static String reasonOf(IOException cause, StoragePath place) {
+        return String.valueOf(cause.getMessage())
+                .replaceFirst("^.*" + Pattern.quote(place + ": "), "")
+                .replaceFirst("^software\\.amazon\\.[\\w.]+: ", "");
     }
 
     /** The one among the causes of a failure, if there is one. */

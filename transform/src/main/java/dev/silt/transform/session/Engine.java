@@ -77,8 +77,13 @@ public final class Engine {
             sharedFolder = SharedFolder.mark(pipeline.storage());
         }
         SparkSession started = SparkSessions.forFlows(pipeline, continuous, shipment);
-        new ExecutorWatch(started.sparkContext()).start();
+        new ExecutorWatch(started.sparkContext(), () -> stop(started)).start();
         return started;
+    }
+
+    /** A context counts as stopped from the first moment, and one that is made before it has ended fails. */
+    private synchronized void stop(SparkSession starved) {
+        starved.sparkContext().stop();
     }
 
     /** Null unless tasks on other machines write to a local path. */

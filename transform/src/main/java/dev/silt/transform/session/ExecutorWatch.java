@@ -15,10 +15,12 @@ final class ExecutorWatch {
     private static final Logger LOG = LoggerFactory.getLogger(ExecutorWatch.class);
 
     private final SparkContext spark;
+    private final Runnable stop;
     private final long patienceSeconds;
     private long starvedSeconds;
 
-    ExecutorWatch(SparkContext spark) {
+    ExecutorWatch(SparkContext spark, Runnable stop) {
+        this.stop = stop;
         this.spark = spark;
         this.patienceSeconds = spark.conf().getTimeAsSeconds(PATIENCE, "60s");
     }
@@ -40,7 +42,7 @@ final class ExecutorWatch {
         }
 
         LOG.warn("{}", complaint());
-        spark.stop();
+        stop.run();
     }
 
     private String complaint() {

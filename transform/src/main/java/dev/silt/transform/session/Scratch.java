@@ -1,17 +1,17 @@
 package dev.silt.transform.session;
 
-import org.apache.spark.storage.DiskBlockManager;
-import org.apache.spark.SparkContext;
-import org.apache.commons.lang3.ArrayUtils;
-import java.util.stream.IntStream;
-import java.io.File;
 import dev.silt.core.error.UserError;
+import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.spark.SparkContext;
+import org.apache.spark.storage.DiskBlockManager;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +39,8 @@ public final class Scratch {
         for (File root : blocks.localDirs()) {
             if (ArrayUtils.getLength(root.list()) < blocks.subDirsPerLocalDir()) {
                 // Where one cannot be made, Spark's own error tells more.
-                IntStream.range(0, blocks.subDirsPerLocalDir()).forEach(number -> new File(root, "%02x".formatted(number)).mkdirs());
+                IntStream.range(0, blocks.subDirsPerLocalDir())
+                        .forEach(number -> new File(root, "%02x".formatted(number)).mkdirs());
             }
         }
     }
