@@ -29,6 +29,7 @@ public final class BinlogDatabase implements Database {
     private final Choice choice;
     private final Configuration connector;
     private final BinlogRecords records;
+    private final Cascades cascades = new Cascades();
     private @Nullable ServerSession session;
 
     private interface Work<T> {
@@ -58,7 +59,7 @@ public final class BinlogDatabase implements Database {
 
     @Override
     public List<SourceTable> tables() throws SQLException {
-        return ask(server -> TableCheck.of(server, new Catalog(server).chosen(choice)));
+        return ask(server -> TableCheck.of(server, new Catalog(server).chosen(choice), cascades));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.silt.capture.binlog;
 
+import com.google.common.collect.Maps;
+import java.util.HashSet;
 import dev.silt.capture.binlog.server.ServerSession;
 import dev.silt.capture.binlog.server.TableEntry;
 import dev.silt.capture.binlog.sql.Tokens;
@@ -14,23 +16,30 @@ import java.util.Set;
 /** Finds the foreign keys whose actions change rows. MariaDB's catalog hides those actions from a user who may only read. */
 final class Cascades {
     private static final String WITH_FOREIGN_KEYS = """
-            SELECT DISTINCT TABLE_NAME FROM information_schema.KEY_COLUMN_USAGE
+            SELECT TABLE_NAME, CONSTRAINT_NAME FROM information_schema.KEY_COLUMN_USAGE
             WHERE TABLE_SCHEMA = ? AND REFERENCED_TABLE_NAME IS NOT NULL""";
 
-    private Cascades() {}
+    /** The catalog is polled, so a table's definition is read again only when its foreign keys have other names. */
+    private Map<TableName, Known> known = Map.of();
+
+    private record Known(Set<String> keys, List<String> cascading) {}
 
     /** The names of each table's such keys. */
-    static Map<TableName, List<String>> of(ServerSession session, List<TableName> tables) throws SQLException {
-        Map<TableName, List<String>> found = new HashMap<>();
+    Map<TableName, List<String>> of(ServerSession session, List<TableName> tables) throws SQLException {
+        Map<TableName, Set<String>> keys = new HashMap<>();
         for (String schema : tables.stream().map(TableName::schema).distinct().toList()) {
-            for (List<String> row : session.rows(WITH_FOREIGN_KEYS, schema)) {
-                TableName table = new TableName(schema, row.get(0));
-                if (tables.contains(table)) {
-                    found.put(table, in(definitionOf(session, table)));
-                }
+            session.rows(WITH_FOREIGN_KEYS, schema).forEach(row -> keys.computeIfAbsent(new TableName(schema, row.get(0)), absent -> new HashSet<>()).add(row.get(1)));
+        }
+        Map<TableName, Known> found = new HashMap<>();
+        for (TableName table : tables) {
+            Set<String> names = keys.get(table);
+            Known before = known.get(table);
+            if (names != null) {
+                found.put(table, before != null && before.keys().equals(names) ? before : new Known(names, in(definitionOf(session, table))));
             }
         }
-        return found;
+        known = found;
+        return Maps.transformValues(found, Known::cascading);
     }
 
     private static String definitionOf(ServerSession session, TableName table) throws SQLException {

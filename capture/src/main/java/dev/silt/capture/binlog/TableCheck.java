@@ -24,10 +24,10 @@ final class TableCheck {
         this.cascades = cascades;
     }
 
-    static List<SourceTable> of(ServerSession session, List<TableEntry> tables) throws SQLException {
+    static List<SourceTable> of(ServerSession session, List<TableEntry> tables, Cascades cascades) throws SQLException {
         TableCheck check = new TableCheck(
                 Grants.account(session),
-                Cascades.of(session, tables.stream().map(TableEntry::name).toList()));
+                cascades.of(session, tables.stream().map(TableEntry::name).toList()));
         return tables.stream().map(check::describe).toList();
     }
 

@@ -41,9 +41,13 @@ final class TeardownCommand extends PipelineCommand {
                 || !pipeline.replications().isEmpty()) {
             removeAll(pipeline);
         }
-        console.out()
-                .println("Nothing of Silt's is left in the sources or in Kafka. The tables are in "
-                        + pipeline.storage());
+        List<String> leftAlone = pipeline.replications().stream()
+                .flatMap(replication -> Stream.ofNullable(replication.database()))
+                .filter(database -> database.connector() instanceof Connector.ByClass)
+                .map(DatabaseSource::name)
+                .toList();
+        leftAlone.forEach(source -> console.out().println("The database of source " + source + " is left alone. Remove what its connector made there, such as a slot that holds the log."));
+        console.out().printf("Nothing of Silt's is left in %s. The tables are in %s%n", leftAlone.isEmpty() ? "the sources or in Kafka" : "Kafka or in any other source", pipeline.storage());
         return Exit.DONE;
     }
 
@@ -62,12 +66,6 @@ final class TeardownCommand extends PipelineCommand {
                 if (database != null) {
                     try (CaptureControl control = new CaptureControl(database, cluster)) {
                         control.teardown().forEach(this::report);
-                    }
-                    if (database.connector() instanceof Connector.ByClass) {
-                        console.out()
-                                .println(
-                                        "The database of source " + database.name()
-                                                + " is left alone. Remove what its connector made there, such as a slot that holds the log.");
                     }
                 }
             }

@@ -16,9 +16,7 @@ import dev.silt.spec.model.Pipeline;
 import dev.silt.spec.model.Table;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code silt erase}: finds the keys while the table is held, stores their digests, and only then touches files. */
@@ -52,7 +50,7 @@ public final class Erase implements AutoCloseable {
         Search.Found found = search(Erasures.newSalt()).run(condition);
         requireRefreshed(found);
         console.out().println(target.name() + ": would erase " + summary(found) + ".");
-        listKeys(found, found.keys().stream().limit(KEYS_SHOWN));
+        listKeys(found, KEYS_SHOWN);
         listCopies(condition, found);
     }
 
@@ -91,6 +89,11 @@ public final class Erase implements AutoCloseable {
             console.out().println("The embedded broker has let go of " + count(messages, "message") + ".");
         }
         listCopies(condition, found);
+        // Nothing else will tell which keys these were.
+        if (!found.keys().isEmpty() && !found.erasure().columns().containsAll(found.named())) {
+            console.out().println("The condition misses the rows of these keys that have other values. Go by key where you can:");
+            listKeys(found, found.keys().size());
+        }
     }
 
     public void lift(int number) {
@@ -204,6 +207,10 @@ public final class Erase implements AutoCloseable {
         return count + " " + thing + (count == 1 ? "" : "s");
     }
 
+    private void listKeys(Search.Found found, int most) {
+        found.keys().stream().limit(most).forEach(key -> console.out().println("  " + found.erasure().columns() + " = " + key));
+    }
+
     private void listCopies(@Nullable String condition, Search.Found found) {
         console.out().println();
         console.out()
@@ -212,13 +219,5 @@ public final class Erase implements AutoCloseable {
         new Copies(pipeline, relatives, topics, console, condition, found)
                 .of(target)
                 .forEach(console.out()::println);
-        if (!found.changed().isEmpty()) {
-            console.out().println("These keys have had other values, so the condition may miss them there. Go by key:");
-            listKeys(found, found.changed().stream());
-        }
-    }
-
-    private void listKeys(Search.Found found, Stream<List<@Nullable String>> keys) {
-        keys.forEach(key -> console.out().println("  " + found.erasure().columns() + " = " + key));
     }
 }

@@ -36,7 +36,6 @@ final class Search {
     private final BrokerTopics topics;
     private final Digester digester;
     private final Set<List<@Nullable String>> keys = new LinkedHashSet<>();
-    private final Set<List<@Nullable String>> changed = new LinkedHashSet<>();
     private final Set<UUID> records = new HashSet<>();
     private final Set<UUID> undecided = new HashSet<>();
     private final Mentions mentions = new Mentions();
@@ -47,18 +46,11 @@ final class Search {
     /**
      * What a search has found.
      *
-     * @param changed the keys that also have a row which does not meet the condition
      * @param named the columns that the condition names
      * @param shownRows how many rows of the table's newest version have these keys
      * @param undecided how many quarantined records may or may not have them
      */
-    record Found(
-            Erasure erasure,
-            Set<List<@Nullable String>> keys,
-            Set<List<@Nullable String>> changed,
-            List<String> named,
-            long shownRows,
-            int undecided) {
+    record Found(Erasure erasure, Set<List<@Nullable String>> keys, List<String> named, long shownRows, int undecided) {
         boolean isEmpty() {
             return keys.isEmpty() && erasure.records().isEmpty();
         }
@@ -98,7 +90,6 @@ final class Search {
                         digests,
                         records),
                 keys,
-                changed,
                 named,
                 shownRows,
                 undecided.size());
@@ -133,15 +124,7 @@ final class Search {
             searchQuarantine(criterion, judge);
         }
         if (!keys.isEmpty()) {
-            criterion.traces().readShown(row -> {
-                List<@Nullable String> key = criterion.keyOf(row);
-                if (keys.contains(key)) {
-                    shownRows++;
-                    if (!criterion.matches(row)) {
-                        changed.add(key);
-                    }
-                }
-            });
+            criterion.traces().readShown(row -> shownRows += keys.contains(criterion.keyOf(row)) ? 1 : 0);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.silt.service.events;
 
+import java.util.stream.Stream;
 import dev.silt.core.event.FlowEvents;
 import dev.silt.service.Failures;
 import dev.silt.service.catalog.StoredTables;
@@ -169,10 +170,10 @@ public final class EventLog implements AutoCloseable {
         }
     }
 
-    /** A table that reads the log would otherwise sit out the first update. */
+    /** A table or sink that reads the log would otherwise sit out the first update. */
     public void createForReaders() {
-        boolean isRead = pipeline.tables().stream()
-                .flatMap(table -> Feed.of(table).stream())
+        boolean isRead = Stream.concat(pipeline.tables().stream().flatMap(table -> Feed.of(table).stream()),
+                pipeline.sinks().stream().map(sink -> Feed.of(sink.name(), sink.query())))
                 .flatMap(feed -> feed.reads().stream())
                 .anyMatch(read -> read.source() == null && read.name().equalsIgnoreCase(TABLE));
         if (isRead && !new StoredTables(pipeline.storage()).hasColumns(TABLE)) {

@@ -54,7 +54,7 @@ class EraseTest extends EraseWorkspace {
                 .contains(
                         "erased 1 key",
                         "--lift 1",
-                        "Go by key:%n  [email] = [zelda@x.org]".formatted(),
+                        "Go by key where you can:%n  [email] = [zelda@x.org]".formatted(),
                         "grep -rlF",
                         "users_quarantine, in 1 record that cannot be decoded");
 

@@ -106,6 +106,15 @@ class ReplicateTest extends Workspace {
     }
 
     @Test
+    void teardownSaysThatItLeavesTheDatabaseOfAnotherConnectorAlone() throws IOException {
+        define("""
+                  other: {database: {connector: io.debezium.connector.postgresql.PostgresConnector, properties: {database.hostname: 127.0.0.1}}}
+                replicate: {other: {}}
+                """);
+        assertThat(silt("teardown").exits(0).out()).contains("source other is left alone").doesNotContain("left in the sources");
+    }
+
+    @Test
     void aSourceThatFailsBeforeItHasTablesFailsTheRun() throws IOException {
         topic = "absent";
         replicate("", "");

@@ -68,6 +68,7 @@ class SparkClusterTest extends GraphWorkspace {
 
                 // The new executors can have the function only from Silt, and the state only from the storage.
                 Files.delete(jar);
+                Files.move(folder.resolve(".silt"), folder.resolve("lost"));
                 cluster.close();
                 cluster.start();
                 land("landing/2.csv", "id,city,ts", "1,Bern,3", "4,Rome,3", "4,Oslo,2");

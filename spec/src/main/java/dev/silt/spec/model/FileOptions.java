@@ -142,7 +142,7 @@ public final class FileOptions {
         }
         if (!givesDates(text.replaceAll("'[^']*'", ""))) {
             throw new IllegalArgumentException(
-                    "It would match no date. Case counts: y is the year, M the month, d the day and m the minute, as in dd.MM.yyyy HH:mm:ss.");
+                    "It cannot give a whole date or time. Case counts, as in dd.MM.yyyy HH:mm:ss, and hh needs an a for AM or PM.");
         }
         return text;
     }
@@ -152,6 +152,7 @@ public final class FileOptions {
         Predicate<String> has = part -> Pattern.compile(part).matcher(letters).find();
         boolean byMonthOrDayOfYear = has.test("[yu]") && has.test("[ML]") != has.test("D");
         boolean byWeek = has.test("Y") && has.test("w");
-        return (byMonthOrDayOfYear || byWeek) && !has.test("[Hh]:?M");
+        boolean spoilsTime = has.test("[Hh]:?M") || (has.test("S") && !has.test("s")) || (has.test("[hK]") && !has.test("[aB]"));
+        return (byMonthOrDayOfYear || byWeek) && !spoilsTime;
     }
 }

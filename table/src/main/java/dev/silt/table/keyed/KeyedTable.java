@@ -53,9 +53,9 @@ public final class KeyedTable implements AutoCloseable {
 
     private Predicate<Snapshot> stillHolds = table -> true;
     /** The last version that the caller has been told of, or that makes no difference to it. */
-    private Duration lastTurn = Duration.ZERO;
-
     private long accounted;
+
+    private Duration lastTurn = Duration.ZERO;
 
     public KeyedTable(TableFolder folder, IndexStore indexes, Clock clock, Workers workers) {
         this(folder, Seat.SOLE, indexes, clock, workers);

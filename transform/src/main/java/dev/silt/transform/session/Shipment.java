@@ -33,9 +33,8 @@ final class Shipment {
     /** Returns their addresses, which hold for the life of the process. */
     static List<String> prepare(Pipeline pipeline) {
         try {
-            // Spark deletes it on exit.
-            Path staged = Utils.createTempDir(Scratch.claim(pipeline.stateDir()).toString(), "jars")
-                    .toPath();
+            // Not in state_dir, which may be deleted under a run. Spark deletes it on exit.
+            Path staged = Utils.createTempDir(System.getProperty("java.io.tmpdir"), "silt-jars").toPath();
             return jars(staged, pipeline.spark().jars()).stream()
                     .map(jar -> jar.toUri().toString().replace(",", "%2C"))
                     .toList();

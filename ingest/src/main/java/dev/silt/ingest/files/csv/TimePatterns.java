@@ -19,22 +19,26 @@ final class TimePatterns {
     private final @Nullable Boolean dayFirst;
 
     TimePatterns(List<String> patterns) {
-        // Strict resolving refuses 31 April, and wants an era for the letter y.
-        formatters = patterns.stream()
-                .map(pattern -> new DateTimeFormatterBuilder()
-                        .parseCaseInsensitive()
-                        .appendPattern(pattern)
-                        .parseDefaulting(ChronoField.ERA, 1)
-                        .parseDefaulting(ChronoField.DAY_OF_MONTH, 1)
-                        .toFormatter(Locale.US)
-                        .withResolverStyle(ResolverStyle.STRICT))
-                .toList();
+        formatters = patterns.stream().map(TimePatterns::formatterOf).toList();
         List<Boolean> orders = patterns.stream()
                 .filter(pattern -> pattern.matches("(d+\\W+MM?|MM?\\W+d+)\\W.*"))
                 .map(pattern -> pattern.startsWith("d"))
                 .distinct()
                 .toList();
         dayFirst = orders.size() == 1 ? orders.get(0) : null;
+    }
+
+    private static DateTimeFormatter formatterOf(String pattern) {
+        // Strict resolving refuses 31 April, and wants an era for the letter y.
+        DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder()
+                .parseCaseInsensitive()
+                .appendPattern(pattern)
+                .parseDefaulting(ChronoField.ERA, 1);
+        // A month stands for its first day, which would contradict a day of the year or of a week.
+        if (!pattern.replaceAll("'[^']*'", "").matches(".*[Dw].*")) {
+            builder.parseDefaulting(ChronoField.DAY_OF_MONTH, 1);
+        }
+        return builder.toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT);
     }
 
     static TimePatterns of(FileSource source) {
