@@ -24,12 +24,14 @@
     <module>transform</module>
     <module>catalog</module>
     <module>service</module>
+    <module>acceptance</module>
     <module>deploy</module>
     <module>bench</module>
   </modules>
 
   <properties>
-    <silt.testProcesses>2</silt.testProcesses>
+    <!-- Each further process loads and compiles Spark again. -->
+    <silt.testProcesses>1</silt.testProcesses>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <silt.root>${maven.multiModuleProjectDirectory}</silt.root>
@@ -291,7 +293,6 @@
         <configuration>
           <!-- A zone far from UTC shows any value that depends on the JVM's. -->
           <argLine>@${silt.root}/config/jvm.options @${silt.root}/config/jvm-test.options -Xmx3g -XX:NewSize=500m -XX:ReservedCodeCacheSize=256m -Duser.timezone=Asia/Kathmandu</argLine>
-          <!-- Many tests wait for a server, and meanwhile another can use the core. -->
           <forkCount>${silt.testProcesses}</forkCount>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>

@@ -13,8 +13,6 @@
   <properties>
     <!-- It is under the GPL, which would bind whoever passes the archive or an image on. -->
     <silt.unshipped>mysql-connector-j</silt.unshipped>
-    <!-- Each would unpack the archive and record its classes. -->
-    <silt.testProcesses>1</silt.testProcesses>
   </properties>
 
   <!-- The exclusions keep the tests' libraries from choosing the versions that are shipped. -->

@@ -9,6 +9,11 @@
   <artifactId>silt-transform</artifactId>
   <description>Queries on Spark</description>
 
+  <properties>
+    <!-- No other module is left to build meanwhile. -->
+    <silt.testProcesses>2</silt.testProcesses>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.silt</groupId>

@@ -1,13 +1,13 @@
 package dev.silt.capture.binlog;
 
 import com.google.common.collect.Maps;
-import java.util.HashSet;
 import dev.silt.capture.binlog.server.ServerSession;
 import dev.silt.capture.binlog.server.TableEntry;
 import dev.silt.capture.binlog.sql.Tokens;
 import dev.silt.core.change.TableName;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,14 +28,20 @@ final class Cascades {
     Map<TableName, List<String>> of(ServerSession session, List<TableName> tables) throws SQLException {
         Map<TableName, Set<String>> keys = new HashMap<>();
         for (String schema : tables.stream().map(TableName::schema).distinct().toList()) {
-            session.rows(WITH_FOREIGN_KEYS, schema).forEach(row -> keys.computeIfAbsent(new TableName(schema, row.get(0)), absent -> new HashSet<>()).add(row.get(1)));
+            session.rows(WITH_FOREIGN_KEYS, schema)
+                    .forEach(row -> keys.computeIfAbsent(new TableName(schema, row.get(0)), absent -> new HashSet<>())
+                            .add(row.get(1)));
         }
         Map<TableName, Known> found = new HashMap<>();
         for (TableName table : tables) {
             Set<String> names = keys.get(table);
             Known before = known.get(table);
             if (names != null) {
-                found.put(table, before != null && before.keys().equals(names) ? before : new Known(names, in(definitionOf(session, table))));
+                found.put(
+                        table,
+                        before != null && before.keys().equals(names)
+                                ? before
+                                : new Known(names, in(definitionOf(session, table))));
             }
         }
         known = found;

@@ -46,8 +46,14 @@ final class TeardownCommand extends PipelineCommand {
                 .filter(database -> database.connector() instanceof Connector.ByClass)
                 .map(DatabaseSource::name)
                 .toList();
-        leftAlone.forEach(source -> console.out().println("The database of source " + source + " is left alone. Remove what its connector made there, such as a slot that holds the log."));
-        console.out().printf("Nothing of Silt's is left in %s. The tables are in %s%n", leftAlone.isEmpty() ? "the sources or in Kafka" : "Kafka or in any other source", pipeline.storage());
+        leftAlone.forEach(source -> console.out()
+                .println("The database of source " + source
+                        + " is left alone. Remove what its connector made there, such as a slot that holds the log."));
+        console.out()
+                .printf(
+                        "Nothing of Silt's is left in %s. The tables are in %s%n",
+                        leftAlone.isEmpty() ? "the sources or in Kafka" : "Kafka or in any other source",
+                        pipeline.storage());
         return Exit.DONE;
     }
 

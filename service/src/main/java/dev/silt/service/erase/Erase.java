@@ -91,7 +91,9 @@ public final class Erase implements AutoCloseable {
         listCopies(condition, found);
         // Nothing else will tell which keys these were.
         if (!found.keys().isEmpty() && !found.erasure().columns().containsAll(found.named())) {
-            console.out().println("The condition misses the rows of these keys that have other values. Go by key where you can:");
+            console.out()
+                    .println(
+                            "The condition misses the rows of these keys that have other values. Go by key where you can:");
             listKeys(found, found.keys().size());
         }
     }
@@ -208,7 +210,9 @@ public final class Erase implements AutoCloseable {
     }
 
     private void listKeys(Search.Found found, int most) {
-        found.keys().stream().limit(most).forEach(key -> console.out().println("  " + found.erasure().columns() + " = " + key));
+        found.keys().stream()
+                .limit(most)
+                .forEach(key -> console.out().println("  " + found.erasure().columns() + " = " + key));
     }
 
     private void listCopies(@Nullable String condition, Search.Found found) {

@@ -1,6 +1,5 @@
 package dev.silt.service.events;
 
-import java.util.stream.Stream;
 import dev.silt.core.event.FlowEvents;
 import dev.silt.service.Failures;
 import dev.silt.service.catalog.StoredTables;
@@ -24,6 +23,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -172,8 +172,9 @@ public final class EventLog implements AutoCloseable {
 
     /** A table or sink that reads the log would otherwise sit out the first update. */
     public void createForReaders() {
-        boolean isRead = Stream.concat(pipeline.tables().stream().flatMap(table -> Feed.of(table).stream()),
-                pipeline.sinks().stream().map(sink -> Feed.of(sink.name(), sink.query())))
+        boolean isRead = Stream.concat(
+                        pipeline.tables().stream().flatMap(table -> Feed.of(table).stream()),
+                        pipeline.sinks().stream().map(sink -> Feed.of(sink.name(), sink.query())))
                 .flatMap(feed -> feed.reads().stream())
                 .anyMatch(read -> read.source() == null && read.name().equalsIgnoreCase(TABLE));
         if (isRead && !new StoredTables(pipeline.storage()).hasColumns(TABLE)) {

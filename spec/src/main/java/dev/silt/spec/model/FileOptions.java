@@ -152,7 +152,8 @@ public final class FileOptions {
         Predicate<String> has = part -> Pattern.compile(part).matcher(letters).find();
         boolean byMonthOrDayOfYear = has.test("[yu]") && has.test("[ML]") != has.test("D");
         boolean byWeek = has.test("Y") && has.test("w");
-        boolean spoilsTime = has.test("[Hh]:?M") || (has.test("S") && !has.test("s")) || (has.test("[hK]") && !has.test("[aB]"));
+        boolean spoilsTime =
+                has.test("[Hh]:?M") || (has.test("S") && !has.test("s")) || (has.test("[hK]") && !has.test("[aB]"));
         return (byMonthOrDayOfYear || byWeek) && !spoilsTime;
     }
 }

@@ -8,7 +8,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class FileOptionsTest {
     @ParameterizedTest
-    @ValueSource(strings = {"MM.DD.YYYY", "YYYY-MM-dd", "yyyy-DD-MM", "dd/mm/yyyy", "dd/MM/yyyy HH:MM", "HH:mm", "yyyy-MM-dd HH:mm:SS", "yyyy-dd-MM hh:mm"})
+    @ValueSource(
+            strings = {
+                "MM.DD.YYYY",
+                "YYYY-MM-dd",
+                "yyyy-DD-MM",
+                "dd/mm/yyyy",
+                "dd/MM/yyyy HH:MM",
+                "HH:mm",
+                "yyyy-MM-dd HH:mm:SS",
+                "yyyy-dd-MM hh:mm"
+            })
     void aPatternThatMatchesNoDateIsRefused(String pattern) {
         assertThat(FileOptions.problems(Format.CSV, Map.of("date_format", pattern)))
                 .singleElement()
@@ -25,7 +35,8 @@ class FileOptionsTest {
                 "YYYY-'W'ww-e",
                 "'Day' d.M.uuuu",
                 "[dd/MM/yyyy][yyyy-MM-dd]",
-                "HH:mm dd.MM.yyyy", "M/d/yy h:mm:ss.SSS a"
+                "HH:mm dd.MM.yyyy",
+                "M/d/yy h:mm:ss.SSS a"
             })
     void unusualPatternsAreTaken(String pattern) {
         assertThat(FileOptions.problems(Format.CSV, Map.of("timestamp_format", pattern)))

@@ -34,7 +34,8 @@ final class Shipment {
     static List<String> prepare(Pipeline pipeline) {
         try {
             // Not in state_dir, which may be deleted under a run. Spark deletes it on exit.
-            Path staged = Utils.createTempDir(System.getProperty("java.io.tmpdir"), "silt-jars").toPath();
+            Path staged = Utils.createTempDir(System.getProperty("java.io.tmpdir"), "silt-jars")
+                    .toPath();
             return jars(staged, pipeline.spark().jars()).stream()
                     .map(jar -> jar.toUri().toString().replace(",", "%2C"))
                     .toList();

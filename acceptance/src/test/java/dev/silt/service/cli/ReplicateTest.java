@@ -111,7 +111,9 @@ class ReplicateTest extends Workspace {
                   other: {database: {connector: io.debezium.connector.postgresql.PostgresConnector, properties: {database.hostname: 127.0.0.1}}}
                 replicate: {other: {}}
                 """);
-        assertThat(silt("teardown").exits(0).out()).contains("source other is left alone").doesNotContain("left in the sources");
+        assertThat(silt("teardown").exits(0).out())
+                .contains("source other is left alone")
+                .doesNotContain("left in the sources");
     }
 
     @Test
