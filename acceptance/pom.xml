@@ -11,7 +11,8 @@
   <description>Tests of whole pipelines through the command line. No module waits for them.</description>
 
   <properties>
-    <silt.testProcesses>2</silt.testProcesses>
+    <!-- With two, it ends minutes after the other modules, waiting for servers. -->
+    <silt.testProcesses>3</silt.testProcesses>
   </properties>
 
   <dependencies>

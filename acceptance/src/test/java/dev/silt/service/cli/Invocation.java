@@ -14,7 +14,7 @@ import org.awaitility.core.ThrowingRunnable;
 
 /** One command, run through the command line's entry point on a thread of this JVM. */
 final class Invocation implements AutoCloseable {
-    static final Duration PATIENCE = Duration.ofMinutes(3);
+    static final Duration PATIENCE = Duration.ofMinutes(5);
 
     private final StringWriter out = new StringWriter();
     private final StringWriter err = new StringWriter();
