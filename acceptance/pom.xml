@@ -11,8 +11,7 @@
   <description>Tests of whole pipelines through the command line. No module waits for them.</description>
 
   <properties>
-    <!-- With two, it ends minutes after the other modules, waiting for servers. -->
-    <silt.testProcesses>3</silt.testProcesses>
+    <silt.testProcesses>2</silt.testProcesses>
   </properties>
 
   <dependencies>
