@@ -4,13 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.silt.bench.contender.Silt;
 import dev.silt.bench.measure.Linux;
-import dev.silt.bench.report.Progress;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -24,11 +22,8 @@ public abstract class Trial implements Callable<Integer> {
     @Nullable
     Path launcher;
 
-    @Option(names = "--dir", description = "Where the run makes its own folder.")
-    Path parent = Path.of(System.getProperty("java.io.tmpdir"));
-
-    @Option(names = "--keep", description = "Keep that folder. A failed run always does.")
-    boolean keep;
+    @Mixin
+    RunFolder folder = new RunFolder();
 
     @Option(names = "--help", usageHelp = true, description = "Show this help.")
     boolean help;
@@ -49,21 +44,13 @@ public abstract class Trial implements Callable<Integer> {
         if (launcher == null) {
             checkout.build();
         }
-        Path directory = Files.createTempDirectory(Files.createDirectories(parent), "silt-bench-")
-                .toAbsolutePath();
-        Progress.say("working in %s", directory);
-        System.out.printf("%s. Seed %d.%n%n", Linux.describeMachine(), seed);
-        boolean passed = passes(
-                launcher == null
-                        ? checkout.launcher()
-                        : launcher.toAbsolutePath().toString(),
-                directory);
-        if (passed && !keep) {
-            PathUtils.deleteDirectory(directory);
-        } else {
-            Progress.say("kept %s", directory);
-        }
-        return passed ? 0 : 1;
+        String silt = launcher == null
+                ? checkout.launcher()
+                : launcher.toAbsolutePath().toString();
+        return folder.run(directory -> {
+            System.out.printf("%s. Seed %d.%n%n", Linux.describeMachine(), seed);
+            return passes(silt, directory);
+        });
     }
 
     protected final void requireWithin(String option, int value, int least, int most) {

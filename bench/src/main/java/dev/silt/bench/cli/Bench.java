@@ -1,5 +1,6 @@
 package dev.silt.bench.cli;
 
+import dev.silt.bench.RunFolder;
 import dev.silt.bench.contender.Contender;
 import dev.silt.bench.contender.Silt;
 import dev.silt.bench.contender.SparkPeer;
@@ -9,7 +10,6 @@ import dev.silt.bench.database.DatabasePlan;
 import dev.silt.bench.faults.FaultsCommand;
 import dev.silt.bench.measure.Linux;
 import dev.silt.bench.peer.PipelinePeerJob;
-import dev.silt.bench.report.Progress;
 import dev.silt.bench.report.Report;
 import dev.silt.bench.report.Units;
 import dev.silt.bench.scale.ScaleOutCommand;
@@ -21,7 +21,6 @@ import dev.silt.bench.workload.Referee;
 import dev.silt.bench.workload.TableCheck;
 import dev.silt.bench.workload.Workload;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,7 +29,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -130,11 +128,8 @@ public final class Bench implements Callable<Integer> {
             showDefaultValue = CommandLine.Help.Visibility.NEVER)
     List<String> peerJavaOptions = new ArrayList<>();
 
-    @Option(names = "--dir", description = "Where the run makes its own folder.")
-    Path parent = Path.of(System.getProperty("java.io.tmpdir"));
-
-    @Option(names = "--keep", description = "Keep that folder. A failed run always does.")
-    boolean keep;
+    @Mixin
+    RunFolder folder = new RunFolder();
 
     @Option(names = "--help", usageHelp = true, description = "Show this help.")
     boolean help;
@@ -153,16 +148,7 @@ public final class Bench implements Callable<Integer> {
         Plan plan = plan();
         DatabasePlan databasePlan = databasePlan(plan.rows());
         List<Contender> contenders = contenders(plan);
-        Path directory = Files.createTempDirectory(Files.createDirectories(parent), "silt-bench-")
-                .toAbsolutePath();
-        Progress.say("working in %s", directory);
-        boolean allAgree = run(plan, databasePlan, contenders, directory);
-        if (allAgree && !keep) {
-            PathUtils.deleteDirectory(directory);
-        } else {
-            Progress.say("kept %s", directory);
-        }
-        return allAgree ? 0 : 1;
+        return folder.run(directory -> run(plan, databasePlan, contenders, directory));
     }
 
     private boolean run(Plan plan, DatabasePlan databasePlan, List<Contender> contenders, Path directory)
