@@ -28,7 +28,8 @@ public final class Addressing {
     public Addressing(Table table, ApplyChanges flow, Evolution evolution) {
         writers = table.writers();
         Screening unused = new Screening(flow, Exclusions.NONE);
-        makers = new Bindings<>(table, flow, evolution, (plan, layout) -> new EventMaker(flow, plan, layout, unused));
+        makers = new Bindings<>(
+                table, flow, evolution, (plan, layout) -> new EventMaker(flow, plan, layout, evolution, unused));
     }
 
     /** Null for a change that concerns all: a truncate, or one that they must refuse. */

@@ -4,6 +4,7 @@ import dev.silt.apply.batch.Event;
 import dev.silt.apply.batch.Role;
 import dev.silt.apply.codec.KeyCodec;
 import dev.silt.apply.layout.CellTree;
+import dev.silt.apply.layout.Evolution;
 import dev.silt.apply.layout.Image;
 import dev.silt.apply.layout.Layout;
 import dev.silt.core.change.Change;
@@ -31,6 +32,7 @@ final class EventMaker {
     private final Screening screening;
     private final @Nullable RowRules rules;
     private final Sequencer sequencer;
+    private final NumbersAsText numbers;
     private final KeyCodec keys;
     private final RowMaker rows;
     private final BitSet keyOrdinals;
@@ -41,7 +43,7 @@ final class EventMaker {
     private final boolean settlesSnapshots;
     private final @Nullable Predicate<InternalRow> erased;
 
-    EventMaker(ApplyChanges flow, FlowPlan plan, Layout layout, Screening screening) {
+    EventMaker(ApplyChanges flow, FlowPlan plan, Layout layout, Evolution evolution, Screening screening) {
         this.screening = screening;
         erased = ErasedRows.of(screening.erased(), flow, plan.selection().schema(), layout);
         rules = plan.rules(layout);
@@ -52,6 +54,7 @@ final class EventMaker {
         keyOrdinals = layout.ordinalsOf(ColumnChoice.only(layout.definition().keys()));
         keyOnly = rows.only(keyOrdinals);
         sequencer = plan.newSequencer();
+        numbers = sequencer.newWatch(evolution);
         keys = layout.newKeyCodec();
         keyCanChange = plan.keyCanChangeInAnUpdate();
         skipsNulls = !flow.ignoreNullUpdates().equals(ColumnChoice.NONE);
@@ -131,7 +134,7 @@ final class EventMaker {
     }
 
     private Sequence sequenceOf(Change change, InternalRow selected) {
-        return flow.mode() == ApplyChanges.Mode.SEED ? Sequence.LOWEST : sequencer.of(change, selected);
+        return flow.mode() == ApplyChanges.Mode.SEED ? Sequence.LOWEST : sequencer.of(change, selected, numbers);
     }
 
     boolean keyCanChangeInAnUpdate() {

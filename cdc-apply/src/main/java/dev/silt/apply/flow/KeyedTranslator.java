@@ -52,8 +52,8 @@ final class KeyedTranslator implements Translator {
         inExactOrder = flow.source().format() == Format.CAPTURED
                 && takesSweeps(flow)
                 && table.flows().size() == 1;
-        makers =
-                new Bindings<>(table, flow, evolution, (plan, layout) -> new EventMaker(flow, plan, layout, screening));
+        makers = new Bindings<>(
+                table, flow, evolution, (plan, layout) -> new EventMaker(flow, plan, layout, evolution, screening));
     }
 
     /** Only the log order tells the keys that a snapshot saw from the others. */

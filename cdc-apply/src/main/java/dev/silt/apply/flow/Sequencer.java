@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.silt.apply.codec.ByteWriter;
 import dev.silt.apply.codec.OrderedCodec;
 import dev.silt.apply.layout.Definition;
+import dev.silt.apply.layout.Evolution;
 import dev.silt.core.change.Change;
 import dev.silt.core.change.LogPosition;
 import dev.silt.core.expression.Projection;
@@ -75,7 +76,11 @@ final class Sequencer {
         return Widening.storable(part.type()).orElseThrow();
     }
 
-    Sequence of(Change change, InternalRow selected) {
+    NumbersAsText newWatch(Evolution evolution) {
+        return new NumbersAsText(parts, evolution);
+    }
+
+    Sequence of(Change change, InternalRow selected, NumbersAsText watch) {
         if (bySnapshot) {
             return ofSnapshot(requireNonNull(change.position()), out);
         }
@@ -95,6 +100,7 @@ final class Sequencer {
                 codecs.get(i).writeNullable(values, i, out);
             }
         }
+        watch.check(values);
         return Sequence.of(out.toArray());
     }
 

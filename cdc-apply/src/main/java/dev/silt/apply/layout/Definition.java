@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keys empty until a flow has shown its columns
  * @param sequenceType {@link #LOG_ORDER} or SQL types; null until it is known
+ * @param digits how many digits the numbers have had in each part of the sequence that is text, by the part's place
  * @param partial whether any event has left a cell unset
  * @param cells paths in the order of their numbers; empty for a number that is no longer used
  * @param formerNames the present name of each column that was renamed, by its old one
@@ -30,6 +31,7 @@ public record Definition(
         List<String> keys,
         int scdType,
         @Nullable String sequenceType,
+        Map<Integer, Integer> digits,
         boolean partial,
         List<List<String>> cells,
         Map<String, FlowMemory> flows,
@@ -53,11 +55,13 @@ public record Definition(
 
     public Definition {
         // A stored definition need not have them.
+        digits = Objects.requireNonNullElse(digits, Map.of());
         formerNames = Objects.requireNonNullElse(formerNames, Map.of());
     }
 
     public static Definition blank(Table table) {
-        return new Definition(List.of(), table.history().scdType(), null, false, List.of(), Map.of(), Map.of(), 0);
+        return new Definition(
+                List.of(), table.history().scdType(), null, Map.of(), false, List.of(), Map.of(), Map.of(), 0);
     }
 
     /** The columns of a flow's source as the table last saw them. */
@@ -67,12 +71,12 @@ public record Definition(
     }
 
     Definition ordered(List<String> newKeys, @Nullable String newSequenceType) {
-        return new Definition(newKeys, scdType, newSequenceType, partial, cells, flows, formerNames, alteredAt);
+        return new Definition(newKeys, scdType, newSequenceType, digits, partial, cells, flows, formerNames, alteredAt);
     }
 
     Definition withCells(List<List<String>> newCells) {
         return new Definition(
-                keys, scdType, sequenceType, partial, List.copyOf(newCells), flows, formerNames, alteredAt);
+                keys, scdType, sequenceType, digits, partial, List.copyOf(newCells), flows, formerNames, alteredAt);
     }
 
     /** The definition of the table once it has these new names, by their old ones. A cell keeps its number. */
@@ -86,6 +90,7 @@ public record Definition(
                 keys.stream().map(key -> renamedKey(key, renamed)).toList(),
                 scdType,
                 sequenceType,
+                digits,
                 partial,
                 cells.stream().map(path -> renamedCell(path, folded)).toList(),
                 flows,
@@ -126,16 +131,23 @@ public record Definition(
                 && (partial || !other.partial)
                 && (other.keys.isEmpty() || keys.equals(other.keys))
                 && (other.sequenceType == null || other.sequenceType.equals(sequenceType))
+                && digits.entrySet().containsAll(other.digits.entrySet())
                 && Collections.indexOfSubList(cells, other.cells) == 0;
     }
 
+    Definition withDigits(int part, int count) {
+        Map<Integer, Integer> all = new TreeMap<>(digits);
+        all.put(part, count);
+        return new Definition(keys, scdType, sequenceType, all, partial, cells, flows, formerNames, alteredAt);
+    }
+
     Definition asPartial() {
-        return new Definition(keys, scdType, sequenceType, true, cells, flows, formerNames, alteredAt);
+        return new Definition(keys, scdType, sequenceType, digits, true, cells, flows, formerNames, alteredAt);
     }
 
     Definition remembering(String flow, FlowMemory memory) {
         Map<String, FlowMemory> all = new TreeMap<>(flows);
         all.put(flow, memory);
-        return new Definition(keys, scdType, sequenceType, partial, cells, all, formerNames, alteredAt);
+        return new Definition(keys, scdType, sequenceType, digits, partial, cells, all, formerNames, alteredAt);
     }
 }

@@ -143,6 +143,18 @@ public final class Evolution {
         move(current.definition().asPartial(), current.columns(), current.labelType());
     }
 
+    /** Text puts numbers in their order only while all are of one length. */
+    public synchronized void requireDigits(int part, String expression, int count) {
+        int held = current.definition().digits().getOrDefault(part, count);
+        if (held != count) {
+            throw new UserError(
+                    "The sequence `" + expression + "` of table " + table.name() + " is text, and holds numbers of "
+                            + held + " and of " + count + " digits. As text, 10 comes before 9",
+                    "Cast it to a number in `sequence_by`, and rebuild the table with --full-refresh.");
+        }
+        move(current.definition().withDigits(part, count), current.columns(), current.labelType());
+    }
+
     private Layout move(Definition definition, StructType unordered, @Nullable DataType labelType) {
         StructType columns = ChangeLog.isKeptBy(table) ? ChangeLog.trailing(unordered) : unordered;
         Layout before = current;
