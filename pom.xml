@@ -304,7 +304,7 @@
         <version>3.5.6</version>
         <configuration>
           <!-- A zone far from UTC shows any value that depends on the JVM's. -->
-          <argLine>@${silt.root}/config/jvm.options @${silt.root}/config/jvm-test.options -Xmx3g -XX:NewSize=500m -XX:ReservedCodeCacheSize=256m -Duser.timezone=Asia/Kathmandu</argLine>
+          <argLine>@${silt.root}/config/jvm.options @${silt.root}/config/jvm-test.options -Xmx3g -XX:NewSize=500m -Duser.timezone=Asia/Kathmandu</argLine>
           <forkCount>${silt.testProcesses}</forkCount>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
