@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SqlTest extends Workspace {
     @BeforeEach
@@ -40,6 +42,48 @@ class SqlTest extends Workspace {
                         .out())
                 .contains("\"num_affected_rows\":1");
         assertThat(silt("sql", "DROP TABLE towns", "--write").exits(2).err()).contains("cannot drop");
+    }
+
+    @Test
+    void aPlainQueryGivesWhatDeltasOwnReaderGives() throws IOException {
+        define("""
+                tables:
+                  towns:
+                    partition_by: [day]
+                    apply_changes:
+                      {from: cities, keys: id, sequence_by: ts, scd_type: 2,
+                       select: {id: id, ts: ts, day: "date_add(DATE '2026-01-01', id % 2)", a name: "struct(city, array(ts) AS seen)"}}
+                """);
+        send(city(1, "Oslo", 1), city(2, "Rome", 1), city(3, "Bern", 1));
+        silt("run", "--once").exits(0);
+        send(city(1, "Bergen", 2));
+        silt("run", "--once").exits(0);
+        long version = status("towns").get("version").asLong();
+
+        String query =
+                "WITH all_rows AS (SELECT * FROM %1$s) SELECT * FROM all_rows WHERE id IN (SELECT id FROM %1$s) ORDER BY id, ts";
+        assertThat(rows(query.formatted("Towns")))
+                .hasSize(4)
+                .isEqualTo(rows(query.formatted("towns VERSION AS OF " + version)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "WITH old AS (SELECT city FROM towns VERSION AS OF $THEN) SELECT * FROM old",
+                "SELECT (SELECT max(city) FROM towns WITH (versionAsOf = $THEN)) FROM towns",
+                "SELECT 'Oslo' FROM towns WHERE _metadata.file_size > 0",
+                "SELECT 'Oslo' FROM default.towns",
+                "SELECT 'Oslo' FROM towns WHERE default.towns.id = 1"
+            })
+    void anyPartOfAQueryMayAskForMoreThanThePresentRows(String query) throws IOException {
+        send(city(1, "Oslo", 1));
+        silt("run", "--once").exits(0);
+        String then = status("towns").get("version").asText();
+        send(city(1, "Bergen", 2));
+        silt("run", "--once").exits(0);
+
+        assertThat(rows(query.replace("$THEN", then))).containsExactly("Oslo");
     }
 
     @Test

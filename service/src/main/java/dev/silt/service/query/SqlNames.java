@@ -3,6 +3,7 @@ package dev.silt.service.query;
 import static java.util.Objects.requireNonNull;
 
 import dev.silt.apply.layout.Layout;
+import dev.silt.core.error.UserError;
 import dev.silt.core.expect.Expectation;
 import dev.silt.core.expression.Functions;
 import dev.silt.service.catalog.StoredTables;
@@ -14,6 +15,9 @@ import dev.silt.spec.model.Table;
 import dev.silt.spec.model.View;
 import dev.silt.spec.query.BoundQuery;
 import dev.silt.spec.query.Namespace;
+import dev.silt.transform.read.Input;
+import dev.silt.transform.read.Scans;
+import dev.silt.transform.read.Tables;
 import dev.silt.transform.session.Jobs;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -39,14 +43,20 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 final class SqlNames {
     private static final Pattern WORD = Pattern.compile("\\w+");
 
+    /** Delta takes seconds to read a log, which pays only where its statistics can spare a query many files. */
+    private static final int MOST_FILES_TO_SCAN = 100;
+
     private final Pipeline pipeline;
     private final SparkSession spark;
     private final StoredTables stored;
+    private final boolean rowsOnly;
     private final Map<String, Boolean> defined = new HashMap<>();
     private final Set<String> tables = new TreeSet<>();
     private final Set<String> reasons = new LinkedHashSet<>();
 
-    SqlNames(Pipeline pipeline, SparkSession spark) {
+    /** @param rowsOnly whether the statement wants nothing of a table but its present rows */
+    SqlNames(Pipeline pipeline, SparkSession spark, boolean rowsOnly) {
+        this.rowsOnly = rowsOnly;
         this.pipeline = pipeline;
         this.spark = spark;
         this.stored = new StoredTables(pipeline.storage());
@@ -94,6 +104,11 @@ final class SqlNames {
     }
 
     private boolean defineTable(String written) {
+        Optional<Input> small = rowsOnly ? smallTable(written) : Optional.empty();
+        if (small.isPresent()) {
+            Jobs.dataset(spark, Scans.asStored(spark, small.get())).createOrReplaceTempView(quoted(written));
+            return true;
+        }
         if (!stored.hasColumns(written)) {
             return missing("Nothing has been written to " + written + " yet.");
         }
@@ -104,6 +119,17 @@ final class SqlNames {
         }
         tables.add(pipeline.quarantinedBy(name).orElse(name));
         return true;
+    }
+
+    private Optional<Input> smallTable(String name) {
+        try {
+            return new Tables(pipeline.storage())
+                    .pin(List.of(new Read(name, null, Read.Mode.WHOLE, false)))
+                    .map(inputs -> inputs.get(0))
+                    .filter(input -> input.table().files().size() <= MOST_FILES_TO_SCAN);
+        } catch (UserError needsFeatureOfDelta) {
+            return Optional.empty();
+        }
     }
 
     private boolean defineView(View view) {

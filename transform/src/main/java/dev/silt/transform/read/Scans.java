@@ -46,13 +46,24 @@ public final class Scans {
 
     private final SparkSession session;
     private final Input input;
+    private final StructType schema;
     private final boolean streaming;
 
     /** @param streaming whether the plans are for a batch of Structured Streaming */
     public Scans(SparkSession session, Input input, boolean streaming) {
+        this(session, input, input.schema(), streaming);
+    }
+
+    private Scans(SparkSession session, Input input, StructType schema, boolean streaming) {
+        this.schema = schema;
         this.session = session;
         this.input = input;
         this.streaming = streaming;
+    }
+
+    /** A table as any Delta reader shows it, and so with the bookkeeping that flows do not see. */
+    public static LogicalPlan asStored(SparkSession session, Input table) {
+        return new Scans(session, table, CharColumns.markedIn(table.table()), false).whole(table);
     }
 
     /** All rows of a version of the table. To a change feed they are inserts. */
@@ -103,7 +114,7 @@ public final class Scans {
                             new GreaterThanOrEqual(column.apply(position), new Literal(0L, DataTypes.LongType))),
                     rows);
         }
-        List<NamedExpression> columns = Stream.of(input.schema().fieldNames())
+        List<NamedExpression> columns = Stream.of(schema.fieldNames())
                 .map(name -> isFeed && name.equals(Input.CHANGE_TYPE) ? changeType(column) : column.apply(name))
                 .toList();
         return new Project(Scala.seq(columns), rows);
@@ -120,6 +131,6 @@ public final class Scans {
     }
 
     private StructType columns(Predicate<String> chosen) {
-        return FieldNames.where(input.schema(), field -> chosen.test(field.name()));
+        return FieldNames.where(schema, field -> chosen.test(field.name()));
     }
 }

@@ -12,6 +12,9 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.Utils;
@@ -40,9 +43,6 @@ public final class SparkSessions {
     static SparkSession forFlows(Pipeline pipeline, boolean continuous, List<String> shipment) {
         Map<String, String> settings =
                 new HashMap<>(pipeline.spark().isLocal() ? forOneMachine() : forCluster(pipeline));
-        // Delta's reader asks for both where columns are mapped by id.
-        settings.put("spark.sql.parquet.fieldId.read.enabled", "true");
-        settings.put("spark.sql.parquet.fieldId.write.enabled", "true");
         // Scans give their size in memory, and not that of their files.
         settings.put("spark.sql.autoBroadcastJoinThreshold", "24m");
         settings.put("spark.sql.streaming.minBatchesToRetain", "10");
@@ -75,6 +75,7 @@ public final class SparkSessions {
         settings(pipeline, defaults).forEach(builder::config);
         try {
             SparkSession session = adjust.apply(builder).create();
+            dropUnusedDefaults(session.sparkContext().hadoopConfiguration());
             // As Spark settings they would show in SET and in its logs, secrets too.
             ObjectStores.withDefaults(pipeline.storage().hadoop())
                     .forEach(session.sparkContext().hadoopConfiguration()::set);
@@ -92,6 +93,18 @@ public final class SparkSessions {
             }
             throw new UserError(
                     "Spark cannot start: " + failure.getMessage(), "Check spark.master and spark.properties.", failure);
+        }
+    }
+
+    /** Each scan copies and compresses all of Hadoop's settings, of which two thirds describe YARN and MapReduce clusters. */
+    private static void dropUnusedDefaults(Configuration hadoop) {
+        // Loading this class reads those defaults again, so it must come first.
+        JobConf loaded = new JobConf(hadoop);
+        for (Map.Entry<String, String> setting : loaded) {
+            if (ArrayUtils.containsAny(
+                    loaded.getPropertySources(setting.getKey()), "yarn-default.xml", "mapred-default.xml")) {
+                hadoop.unset(setting.getKey());
+            }
         }
     }
 
@@ -143,6 +156,9 @@ public final class SparkSessions {
         // again.
         settings.put("spark.sql.codegen.cache.maxEntries", "2000");
         settings.put(TIME_ZONE, DEFAULT_TIME_ZONE);
+        // Delta's reader asks for both where columns are mapped by id.
+        settings.put("spark.sql.parquet.fieldId.read.enabled", "true");
+        settings.put("spark.sql.parquet.fieldId.write.enabled", "true");
         settings.put("spark.sql.warehouse.dir", pipeline.storage().toString());
         // A class loader for each session would compile each query's code anew.
         settings.put("spark.sql.artifact.isolation.enabled", "false");
