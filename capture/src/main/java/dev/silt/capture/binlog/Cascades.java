@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Finds the foreign keys whose actions change rows. MariaDB's catalog hides those actions from a user who may only read. */
@@ -36,27 +37,26 @@ final class Cascades {
         for (TableName table : tables) {
             Set<String> names = keys.get(table);
             Known before = known.get(table);
-            if (names != null) {
-                found.put(
-                        table,
-                        before != null && before.keys().equals(names)
-                                ? before
-                                : new Known(names, in(definitionOf(session, table))));
+            if (before != null && before.keys().equals(names)) {
+                found.put(table, before);
+            } else if (names != null) {
+                definitionOf(session, table)
+                        .ifPresent(definition -> found.put(table, new Known(names, in(definition))));
             }
         }
         known = found;
         return Maps.transformValues(found, Known::cascading);
     }
 
-    private static String definitionOf(ServerSession session, TableName table) throws SQLException {
+    private static Optional<String> definitionOf(ServerSession session, TableName table) throws SQLException {
         try {
-            return session.rows("SHOW CREATE TABLE " + TableEntry.quoted(table))
+            return Optional.of(session.rows("SHOW CREATE TABLE " + TableEntry.quoted(table))
                     .get(0)
-                    .get(1);
+                    .get(1));
         } catch (SQLException failure) {
             // The table was dropped meanwhile, or is granted column by column.
             if (String.valueOf(failure.getSQLState()).startsWith("42")) {
-                return "";
+                return Optional.empty();
             }
             throw failure;
         }

@@ -83,6 +83,21 @@ class BinlogCheckTests {
     }
 
     @Test
+    void cascadesAreFoundOnceTheUserMaySeeThem() throws SQLException {
+        String user = probe.address.database();
+        probe.execute(
+                "CREATE TABLE parent (id INT PRIMARY KEY)",
+                "CREATE TABLE child (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES parent (id) ON DELETE CASCADE)",
+                "CREATE USER " + user + " IDENTIFIED BY 'password'",
+                "GRANT SELECT (id) ON child TO " + user);
+        probe.use(changed(BinlogServer.KIND, probe.address.port(), user, "password"));
+        assertThat(probe.table("child").warnings()).isEmpty();
+
+        probe.execute("GRANT SELECT ON child TO " + user);
+        assertThat(probe.table("child").warnings()).singleElement().asString().contains("cascades");
+    }
+
+    @Test
     void aRefusalIsTheUsersToMendAndAnOutageIsNot() throws SQLException {
         Connector.BuiltIn right = probe.address;
         assertThat(problemsOf(changed(right.kind(), right.port(), right.user(), "wrong-secret")))
