@@ -11,7 +11,7 @@
   <description>Tests of whole pipelines through the command line. No module waits for them.</description>
 
   <properties>
-    <silt.testProcesses>2</silt.testProcesses>
+    <silt.testProcesses>3</silt.testProcesses>
   </properties>
 
   <dependencies>

@@ -9,6 +9,10 @@
   <artifactId>silt-cdc-apply</artifactId>
   <description>Changes into commits</description>
 
+  <properties>
+    <silt.testProcesses>2</silt.testProcesses>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.silt</groupId>
