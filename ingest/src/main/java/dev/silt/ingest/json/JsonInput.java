@@ -44,8 +44,8 @@ public final class JsonInput implements AutoCloseable {
                 failure instanceof JsonProcessingException json ? json.getOriginalMessage() : failure.toString();
         return failure instanceof StreamConstraintsException
                 ? new BadMessage("the message is past a limit: " + detail.replaceAll(", from `.*`", ""))
-                : new BadMessage(
-                        "the message is not valid JSON: " + detail.replaceAll(" \\((for|start marker) .*", ""));
+                : new BadMessage("the message is not valid JSON: "
+                        + detail.replaceAll(" \\((for|start marker|not recognized as one) .*", ""));
     }
 
     public JsonParser parser() {

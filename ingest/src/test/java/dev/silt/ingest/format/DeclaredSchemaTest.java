@@ -114,6 +114,7 @@ class DeclaredSchemaTest {
             {'id':1,'ID':2}             | field ID occurs twice
             {'n':{'a':'x'}}             | field n.a holds "x", which does not fit INT
             {'id':1} {'id':2}           | goes on after
+            {'id':1 /* one */}          | (non-standard) comment?
             {'id':1}x                   | not valid JSON
             {'id':1                     | not valid JSON
             {'id':1,}                   | not valid JSON
@@ -127,7 +128,7 @@ class DeclaredSchemaTest {
                 .keyed(null, message)
                 .add("{'S':'x','Id':7}")
                 .deliver();
-        assertThat(sink.reasons()).singleElement().asString().contains(reason);
+        assertThat(sink.reasons()).singleElement().asString().contains(reason).doesNotContain("Feature");
         assertThat(sink.rows()).containsExactly("{id=7, s=x, n=null}");
     }
 

@@ -14,7 +14,7 @@ import org.apache.commons.lang3.StringUtils;
 /** A name must suit both a folder and Spark's catalog, and neither can be relied on to tell case apart. */
 final class Names {
     private static final String FORM = "[A-Za-z0-9]\\w{0,127}";
-    private static final String FORM_IN_WORDS = "a letter or digit, then up to 127 letters, digits and '_'";
+    private static final String FORM_IN_WORDS = "an ASCII letter or digit, then up to 127 letters, digits and '_'";
 
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{(schema|table)}");
 

@@ -34,7 +34,9 @@ public final class PipelineKeys {
     private static final Option<String> NAME = Option.required(
             "name",
             Scalars.matching(
-                    "text", "a letter or digit, then letters, digits, '.', '_' and '-'", "[A-Za-z0-9][\\w.-]{0,127}"),
+                    "text",
+                    "an ASCII letter or digit, then letters, digits, '.', '_' and '-'",
+                    "[A-Za-z0-9][\\w.-]{0,127}"),
             "It names the pipeline in logs and in Kafka.");
     private static final Option<String> STORAGE = Option.required(
             "storage",
