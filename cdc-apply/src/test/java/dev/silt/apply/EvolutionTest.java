@@ -54,20 +54,28 @@ class EvolutionTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"9, 10, ts", "10, 9, ts", "9.5, 10.25, ts", "9, 10, '[id, ts]'"})
+    @CsvSource({"9, 10, ts", "10, 9, ts", "9.5, 10.25, ts", "9, 10, '[id, ts]'", "9, 10, '\"struct(id, ts)\"'"})
     void numbersAsTextOfTwoLengthsStopTheTableEvenAfterARestart(String first, String second, String sequence) {
         try (Rig rig = Rig.of(folder, "id INT, ts STRING", "from: log, keys: id, sequence_by: " + sequence)) {
             rig.row(1, first).commit().stop().loseState();
             assertThatThrownBy(() -> rig.row(1, second).commit())
-                    .hasMessageContainingAll("offset 1", "`ts`", "is text", "10 comes before 9");
+                    .hasMessageContainingAll("offset 1", "ts", "is text", "10 comes before 9");
             assertThat(rig.rows()).containsExactly("1 " + first);
         }
     }
 
     @ParameterizedTest
-    @CsvSource({"09, 10", "9.25, 9.5", "2024-01-01, 2024-01-01T10", "10, 9a", "1.0.9, 10.0.0"})
-    void otherTextIsASequence(String earlier, String later) {
-        try (Rig rig = Rig.of(folder, "id INT, ts STRING", "from: log, keys: id, sequence_by: ts")) {
+    @CsvSource({
+        "09, 10, ts",
+        "9.25, 9.5, ts",
+        "0, 1700, ts",
+        "2024-01-01, 2024-01-01T10, ts",
+        "10, 9a, ts",
+        "1.0.9, 10.0.0, ts",
+        "2024010112, 20240102, CAST(ts AS STRING)"
+    })
+    void otherTextIsASequence(String earlier, String later, String sequence) {
+        try (Rig rig = Rig.of(folder, "id INT, ts STRING", "from: log, keys: id, sequence_by: " + sequence)) {
             assertThat(rig.row(1, later)
                             .commit()
                             .stop()

@@ -54,7 +54,7 @@ final class EventMaker {
         keyOrdinals = layout.ordinalsOf(ColumnChoice.only(layout.definition().keys()));
         keyOnly = rows.only(keyOrdinals);
         sequencer = plan.newSequencer();
-        numbers = sequencer.newWatch(evolution);
+        numbers = sequencer.numbersAsText(evolution);
         keys = layout.newKeyCodec();
         keyCanChange = plan.keyCanChangeInAnUpdate();
         skipsNulls = !flow.ignoreNullUpdates().equals(ColumnChoice.NONE);

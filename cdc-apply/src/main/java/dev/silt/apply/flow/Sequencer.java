@@ -76,11 +76,11 @@ final class Sequencer {
         return Widening.storable(part.type()).orElseThrow();
     }
 
-    NumbersAsText newWatch(Evolution evolution) {
+    NumbersAsText numbersAsText(Evolution evolution) {
         return new NumbersAsText(parts, evolution);
     }
 
-    Sequence of(Change change, InternalRow selected, NumbersAsText watch) {
+    Sequence of(Change change, InternalRow selected, NumbersAsText numbers) {
         if (bySnapshot) {
             return ofSnapshot(requireNonNull(change.position()), out);
         }
@@ -100,7 +100,7 @@ final class Sequencer {
                 codecs.get(i).writeNullable(values, i, out);
             }
         }
-        watch.check(values);
+        numbers.check(values);
         return Sequence.of(out.toArray());
     }
 

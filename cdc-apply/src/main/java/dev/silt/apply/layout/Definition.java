@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keys empty until a flow has shown its columns
  * @param sequenceType {@link #LOG_ORDER} or SQL types; null until it is known
- * @param digits how many digits the numbers have had in each part of the sequence that is text, by the part's place
+ * @param digits how many digits the numbers have had in each text of the sequence, by its place among those texts
  * @param partial whether any event has left a cell unset
  * @param cells paths in the order of their numbers; empty for a number that is no longer used
  * @param formerNames the present name of each column that was renamed, by its old one
@@ -135,9 +135,9 @@ public record Definition(
                 && Collections.indexOfSubList(cells, other.cells) == 0;
     }
 
-    Definition withDigits(int part, int count) {
+    Definition withDigits(int place, int count) {
         Map<Integer, Integer> all = new TreeMap<>(digits);
-        all.put(part, count);
+        all.put(place, count);
         return new Definition(keys, scdType, sequenceType, all, partial, cells, flows, formerNames, alteredAt);
     }
 

@@ -144,15 +144,15 @@ public final class Evolution {
     }
 
     /** Text puts numbers in their order only while all are of one length. */
-    public synchronized void requireDigits(int part, String expression, int count) {
-        int held = current.definition().digits().getOrDefault(part, count);
+    public synchronized void requireDigits(int place, String expression, int count) {
+        int held = current.definition().digits().getOrDefault(place, count);
         if (held != count) {
             throw new UserError(
                     "The sequence `" + expression + "` of table " + table.name() + " is text, and holds numbers of "
                             + held + " and of " + count + " digits. As text, 10 comes before 9",
-                    "Cast it to a number in `sequence_by`, and rebuild the table with --full-refresh.");
+                    "Cast it to a number in `sequence_by`, and rebuild the table with --full-refresh. If the order of text is right, say so with CAST(… AS STRING).");
         }
-        move(current.definition().withDigits(part, count), current.columns(), current.labelType());
+        move(current.definition().withDigits(place, count), current.columns(), current.labelType());
     }
 
     private Layout move(Definition definition, StructType unordered, @Nullable DataType labelType) {
