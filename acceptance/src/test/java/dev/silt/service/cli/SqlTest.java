@@ -26,6 +26,8 @@ class SqlTest extends Workspace {
         for (String write : List.of(
                 "DELETE FROM towns",
                 "VACUUM towns",
+                "INSERT INTO towns SELECT * FROM towns",
+                "CREATE TABLE copy SHALLOW CLONE towns",
                 "EXECUTE IMMEDIATE 'DELETE FROM towns'",
                 "BEGIN UPDATE towns SET city = 'x'; END")) {
             assertThat(silt("sql", write).exits(2).err()).contains("--write");

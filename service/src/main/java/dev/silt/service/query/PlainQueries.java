@@ -11,7 +11,6 @@ import org.apache.spark.sql.catalyst.plans.logical.CompoundBody;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
-import org.apache.spark.sql.catalyst.plans.logical.ParsedStatement;
 
 /** Tells the queries that want nothing of a table but its present rows from the statements that need Delta's catalog. */
 final class PlainQueries {
@@ -20,12 +19,12 @@ final class PlainQueries {
 
     private PlainQueries() {}
 
-    static boolean include(String statement, LogicalPlan parsed) {
+    static boolean isPlain(String statement, LogicalPlan parsed) {
         return !BEYOND_ROWS.matcher(statement).find() && isPlain(parsed);
     }
 
     private static boolean isPlain(QueryPlan<?> node) {
-        if (node instanceof Command || node instanceof ParsedStatement || node instanceof CompoundBody) {
+        if (node instanceof Command || node.nodeName().endsWith("Statement") || node instanceof CompoundBody) {
             return false;
         }
         if (node instanceof UnresolvedRelation table) {

@@ -35,7 +35,7 @@ public final class QuerySession implements AutoCloseable {
     /** Runs one statement and prints its result. */
     public void print(String statement, boolean mayWrite, ResultFormat format, Console console) {
         LogicalPlan parsed = parse(statement);
-        SqlNames names = new SqlNames(pipeline, spark, !mayWrite && PlainQueries.include(statement, parsed));
+        SqlNames names = new SqlNames(pipeline, spark, !mayWrite && PlainQueries.isPlain(statement, parsed));
         try {
             guard.allowWrites(true);
             names.defineFor(statement);

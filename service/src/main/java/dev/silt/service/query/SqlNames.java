@@ -113,6 +113,8 @@ final class SqlNames {
             return missing("Nothing has been written to " + written + " yet.");
         }
         String name = stored.spelled(written).orElseThrow();
+        // An earlier statement of the session may have left the name to a scan.
+        spark.catalog().dropTempView(quoted(name));
         if (!spark.catalog().tableExists(quoted(name))) {
             spark.catalog()
                     .createTable(quoted(name), pipeline.storage().resolve(name).toString(), "delta");
