@@ -1,15 +1,23 @@
 package dev.silt.table;
 
 import dev.silt.table.storage.FolderLogStore;
+import dev.silt.table.storage.HadoopDefaults;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.spark.sql.SparkSession;
 
 /** The one Spark session of this module's tests, with Delta and Silt's log store. It is never stopped. */
 public final class SharedSpark {
+    private static final AtomicBoolean TRIMMED = new AtomicBoolean();
+
     private SharedSpark() {}
 
     public static SparkSession session() {
-        return builder().getOrCreate();
+        SparkSession session = builder().getOrCreate();
+        if (!TRIMMED.getAndSet(true)) {
+            HadoopDefaults.dropUnused(session.sparkContext().hadoopConfiguration());
+        }
+        return session;
     }
 
     public static SparkSession.Builder builder() {

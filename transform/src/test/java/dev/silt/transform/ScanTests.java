@@ -32,6 +32,14 @@ class ScanTests extends LakeTests {
     }
 
     @Test
+    void carriesNoSettingsOfYarn() {
+        lake.append("t", "id INT", 1);
+        lake.flow("SELECT * FROM t", table).update();
+        assertThat(lake.spark().sparkContext().hadoopConfiguration().getPropsWithPrefix("yarn."))
+                .isEmpty();
+    }
+
+    @Test
     void needsNoInput() {
         lake.flow("SELECT * FROM VALUES (1), (2) AS v(id)", table).update();
         assertThat(table.rows).containsExactly("1", "2");

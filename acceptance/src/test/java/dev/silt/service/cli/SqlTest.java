@@ -6,8 +6,6 @@ import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class SqlTest extends Workspace {
     @BeforeEach
@@ -69,23 +67,22 @@ class SqlTest extends Workspace {
                 .isEqualTo(rows(query.formatted("towns VERSION AS OF " + version)));
     }
 
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "WITH old AS (SELECT city FROM towns VERSION AS OF $THEN) SELECT * FROM old",
-                "SELECT (SELECT max(city) FROM towns WITH (versionAsOf = $THEN)) FROM towns",
-                "SELECT 'Oslo' FROM towns WHERE _metadata.file_size > 0",
-                "SELECT 'Oslo' FROM default.towns",
-                "SELECT 'Oslo' FROM towns WHERE default.towns.id = 1"
-            })
-    void anyPartOfAQueryMayAskForMoreThanThePresentRows(String query) throws IOException {
+    @Test
+    void anyPartOfAQueryMayAskForMoreThanThePresentRows() throws IOException {
         send(city(1, "Oslo", 1));
         silt("run", "--once").exits(0);
         String then = status("towns").get("version").asText();
         send(city(1, "Bergen", 2));
         silt("run", "--once").exits(0);
 
-        assertThat(rows(query.replace("$THEN", then))).containsExactly("Oslo");
+        for (String query : List.of(
+                "WITH old AS (SELECT city FROM towns VERSION AS OF $THEN) SELECT * FROM old",
+                "SELECT (SELECT max(city) FROM towns WITH (versionAsOf = $THEN)) FROM towns",
+                "SELECT 'Oslo' FROM towns WHERE _metadata.file_size > 0",
+                "SELECT 'Oslo' FROM default.towns",
+                "SELECT 'Oslo' FROM towns WHERE default.towns.id = 1")) {
+            assertThat(rows(query.replace("$THEN", then))).as(query).containsExactly("Oslo");
+        }
     }
 
     @Test

@@ -21,6 +21,7 @@ final class OtherEngine implements AutoCloseable {
     void run(String statement, Target table) {
         if (spark == null) {
             Map<String, String> settings = new HashMap<>(FolderLogStore.sparkProperties());
+            settings.putAll(PeerSession.FOR_FEW_ROWS);
             Minio.properties(Minio.shared().endpoint)
                     .forEach((name, value) -> settings.put("spark.hadoop." + name, value));
             settings.put("spark.hadoop.fs.s3a.input.stream.type", "classic");

@@ -1,5 +1,6 @@
 package dev.silt.bench.peer;
 
+import dev.silt.table.storage.HadoopDefaults;
 import java.nio.file.Path;
 import java.util.Map;
 import org.apache.spark.SparkConf;
@@ -11,6 +12,13 @@ import org.apache.spark.sql.streaming.DataStreamReader;
  * because it rewrites the table's small files after every MERGE.
  */
 public final class PeerSession {
+    /** For checks of small tables, where compiling a query costs more than running it. */
+    public static final Map<String, String> FOR_FEW_ROWS = Map.of(
+            "spark.sql.codegen.wholeStage", "false",
+            "spark.sql.codegen.factoryMode", "NO_CODEGEN",
+            "spark.sql.adaptive.enabled", "false",
+            "spark.sql.ui.explainMode", "simple");
+
     static final String DELETION_VECTORS = "spark.databricks.delta.properties.defaults.enableDeletionVectors";
 
     private static final int CORES = Runtime.getRuntime().availableProcessors();
@@ -43,7 +51,9 @@ public final class PeerSession {
         SETTINGS.forEach(conf::setIfMissing);
         conf.set("spark.local.dir", directory.resolve("spark-local").toString());
         conf.set("spark.sql.warehouse.dir", directory.resolve("warehouse").toString());
-        return SparkSession.builder().config(conf).getOrCreate();
+        SparkSession session = SparkSession.builder().config(conf).getOrCreate();
+        HadoopDefaults.dropUnused(session.sparkContext().hadoopConfiguration());
+        return session;
     }
 
     static DataStreamReader kafka(SparkSession spark, String bootstrapServers, String topic) {

@@ -29,7 +29,11 @@ public final class TableCheck implements AutoCloseable {
     private final SparkSession spark;
 
     public TableCheck(Path directory) {
-        this.spark = PeerSession.start(directory);
+        this(directory, Map.of());
+    }
+
+    public TableCheck(Path directory, Map<String, String> settings) {
+        this.spark = PeerSession.start(directory, settings);
     }
 
     /** What is wrong with these replicas of one topic; empty if nothing is. */

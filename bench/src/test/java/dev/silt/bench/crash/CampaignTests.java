@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.silt.bench.TestLauncher;
 import dev.silt.bench.database.DatabasePipeline;
+import dev.silt.bench.peer.PeerSession;
 import dev.silt.bench.workload.TableCheck;
 import dev.silt.capture.PostgresServer;
 import java.nio.file.Path;
@@ -20,7 +21,7 @@ class CampaignTests {
 
         assertThat(outcome.kills())
                 .containsOnlyKeys(Campaign.Moment.SNAPSHOT, Campaign.Moment.COMMITTED_BULK, Campaign.Moment.RESTART);
-        try (var tables = new TableCheck(directory)) {
+        try (var tables = new TableCheck(directory, PeerSession.FOR_FEW_ROWS)) {
             assertThat(new Audit(bank, pipeline, tables).problems(outcome)).isEmpty();
         }
     }

@@ -3,6 +3,7 @@ package dev.silt.transform.session;
 import dev.silt.core.error.UserError;
 import dev.silt.spec.model.Pipeline;
 import dev.silt.table.storage.FolderLogStore;
+import dev.silt.table.storage.HadoopDefaults;
 import dev.silt.table.storage.ObjectStores;
 import io.delta.sql.DeltaSparkSessionExtension;
 import java.io.IOException;
@@ -12,9 +13,6 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.ArrayUtils;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.mapred.JobConf;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.Utils;
@@ -75,7 +73,7 @@ public final class SparkSessions {
         settings(pipeline, defaults).forEach(builder::config);
         try {
             SparkSession session = adjust.apply(builder).create();
-            dropUnusedDefaults(session.sparkContext().hadoopConfiguration());
+            HadoopDefaults.dropUnused(session.sparkContext().hadoopConfiguration());
             // As Spark settings they would show in SET and in its logs, secrets too.
             ObjectStores.withDefaults(pipeline.storage().hadoop())
                     .forEach(session.sparkContext().hadoopConfiguration()::set);
@@ -93,18 +91,6 @@ public final class SparkSessions {
             }
             throw new UserError(
                     "Spark cannot start: " + failure.getMessage(), "Check spark.master and spark.properties.", failure);
-        }
-    }
-
-    /** Each scan copies and compresses all of Hadoop's settings, of which two thirds describe YARN and MapReduce clusters. */
-    private static void dropUnusedDefaults(Configuration hadoop) {
-        // Loading this class reads those defaults again, so it must come first.
-        JobConf loaded = new JobConf(hadoop);
-        for (Map.Entry<String, String> setting : loaded) {
-            if (ArrayUtils.containsAny(
-                    loaded.getPropertySources(setting.getKey()), "yarn-default.xml", "mapred-default.xml")) {
-                hadoop.unset(setting.getKey());
-            }
         }
     }
 
