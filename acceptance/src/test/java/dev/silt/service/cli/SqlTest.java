@@ -15,11 +15,7 @@ class SqlTest extends Workspace {
 
     @Test
     void readsHistoryAndWritesOnlyWhenAllowed() throws IOException {
-        send(city(1, "Oslo", 1));
-        silt("run", "--once").exits(0);
-        long version = status("towns").get("version").asLong();
-        send(city(1, "Bergen", 2));
-        silt("run", "--once").exits(0);
+        long version = moveFromOsloToBergen();
 
         for (String write : List.of(
                 "DELETE FROM towns",
@@ -69,11 +65,7 @@ class SqlTest extends Workspace {
 
     @Test
     void anyPartOfAQueryMayAskForMoreThanThePresentRows() throws IOException {
-        send(city(1, "Oslo", 1));
-        silt("run", "--once").exits(0);
-        String then = status("towns").get("version").asText();
-        send(city(1, "Bergen", 2));
-        silt("run", "--once").exits(0);
+        String then = Long.toString(moveFromOsloToBergen());
 
         for (String query : List.of(
                 "WITH old AS (SELECT city FROM towns VERSION AS OF $THEN) SELECT * FROM old",
@@ -108,5 +100,15 @@ class SqlTest extends Workspace {
         assertThat(silt("sql", "SELECT * FROM towns").exits(2).err()).contains("Nothing has been written to towns yet");
         assertThat(silt("sql", "SELEC 1").exits(2).err()).contains("SELEC");
         assertThat(silt("sql", "SELECT 1 / id FROM range(1)").exits(2).err()).contains("DIVIDE_BY_ZERO");
+    }
+
+    /** Returns the version that still has Oslo. */
+    private long moveFromOsloToBergen() throws IOException {
+        send(city(1, "Oslo", 1));
+        silt("run", "--once").exits(0);
+        long version = status("towns").get("version").asLong();
+        send(city(1, "Bergen", 2));
+        silt("run", "--once").exits(0);
+        return version;
     }
 }

@@ -1,6 +1,7 @@
 package dev.silt.bench.faults;
 
 import dev.silt.bench.peer.PeerSession;
+import dev.silt.table.SharedSpark;
 import dev.silt.table.storage.FolderLogStore;
 import dev.silt.table.storage.Minio;
 import java.util.HashMap;
@@ -21,7 +22,7 @@ final class OtherEngine implements AutoCloseable {
     void run(String statement, Target table) {
         if (spark == null) {
             Map<String, String> settings = new HashMap<>(FolderLogStore.sparkProperties());
-            settings.putAll(PeerSession.FOR_FEW_ROWS);
+            settings.putAll(SharedSpark.FOR_FEW_ROWS);
             Minio.properties(Minio.shared().endpoint)
                     .forEach((name, value) -> settings.put("spark.hadoop." + name, value));
             settings.put("spark.hadoop.fs.s3a.input.stream.type", "classic");

@@ -12,13 +12,6 @@ import org.apache.spark.sql.streaming.DataStreamReader;
  * because it rewrites the table's small files after every MERGE.
  */
 public final class PeerSession {
-    /** For checks of small tables, where compiling a query costs more than running it. */
-    public static final Map<String, String> FOR_FEW_ROWS = Map.of(
-            "spark.sql.codegen.wholeStage", "false",
-            "spark.sql.codegen.factoryMode", "NO_CODEGEN",
-            "spark.sql.adaptive.enabled", "false",
-            "spark.sql.ui.explainMode", "simple");
-
     static final String DELETION_VECTORS = "spark.databricks.delta.properties.defaults.enableDeletionVectors";
 
     private static final int CORES = Runtime.getRuntime().availableProcessors();

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.silt.bench.TestLauncher;
 import dev.silt.bench.database.DatabasePipeline;
-import dev.silt.bench.peer.PeerSession;
 import dev.silt.bench.workload.TableCheck;
 import dev.silt.capture.PostgresServer;
+import dev.silt.table.SharedSpark;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,7 +21,7 @@ class CampaignTests {
 
         assertThat(outcome.kills())
                 .containsOnlyKeys(Campaign.Moment.SNAPSHOT, Campaign.Moment.COMMITTED_BULK, Campaign.Moment.RESTART);
-        try (var tables = new TableCheck(directory, PeerSession.FOR_FEW_ROWS)) {
+        try (var tables = new TableCheck(directory, SharedSpark.FOR_FEW_ROWS)) {
             assertThat(new Audit(bank, pipeline, tables).problems(outcome)).isEmpty();
         }
     }

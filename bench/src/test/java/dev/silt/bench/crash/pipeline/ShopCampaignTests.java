@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.silt.bench.TestLauncher;
 import dev.silt.bench.crash.Campaign;
 import dev.silt.bench.feed.FeedBroker;
-import dev.silt.bench.peer.PeerSession;
 import dev.silt.bench.workload.TableCheck;
 import dev.silt.ingest.broker.EmbeddedBroker;
+import dev.silt.table.SharedSpark;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -22,7 +22,7 @@ class ShopCampaignTests {
             ShopCampaign.Outcome outcome = new ShopCampaign(shop, 1).run(Campaign.MIN_KILLS);
 
             assertThat(outcome.kills()).containsOnlyKeys(ShopCampaign.Moment.values());
-            try (var tables = new TableCheck(directory, PeerSession.FOR_FEW_ROWS)) {
+            try (var tables = new TableCheck(directory, SharedSpark.FOR_FEW_ROWS)) {
                 assertThat(new ShopAudit(shop, new ShopModel(outcome.input()), tables).problems())
                         .isEmpty();
             }
