@@ -18,7 +18,7 @@ final class NumbersAsText {
     /** By which a user asks for the order of text. */
     private static final Pattern CAST_TO_TEXT = Pattern.compile("(?is)\\s*cast\\s*\\(.*\\sas\\s+string\\s*\\)\\s*");
 
-    private record Text(String expression, Function<InternalRow, Optional<UTF8String>> value) {}
+    private record Text(String expression, boolean isCast, Function<InternalRow, Optional<UTF8String>> value) {}
 
     private final Evolution evolution;
     private final List<Text> texts = new ArrayList<>();
@@ -38,7 +38,7 @@ final class NumbersAsText {
             int digits =
                     text.value.apply(sequence).map(NumbersAsText::wholeDigits).orElse(0);
             if (digits > 0 && digits != acceptedDigits[number]) {
-                if (!CAST_TO_TEXT.matcher(text.expression).matches()) {
+                if (!text.isCast) {
                     evolution.requireDigits(number, text.expression, digits);
                 }
                 acceptedDigits[number] = digits;
@@ -51,7 +51,10 @@ final class NumbersAsText {
         Function<InternalRow, Optional<InternalRow>> filled =
                 holder.andThen(held -> held.filter(row -> !row.isNullAt(ordinal)));
         if (type instanceof StringType) {
-            texts.add(new Text(expression, filled.andThen(held -> held.map(row -> row.getUTF8String(ordinal)))));
+            texts.add(new Text(
+                    expression,
+                    CAST_TO_TEXT.matcher(expression).matches(),
+                    filled.andThen(held -> held.map(row -> row.getUTF8String(ordinal)))));
         } else if (type instanceof StructType struct) {
             var fields = filled.andThen(held -> held.map(row -> row.getStruct(ordinal, struct.size())));
             for (int field = 0; field < struct.size(); field++) {
