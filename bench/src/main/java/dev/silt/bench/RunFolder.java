@@ -1,6 +1,6 @@
 package dev.silt.bench;
 
-import dev.silt.bench.report.Progress;
+import dev.silt.bench.measure.Progress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.io.file.PathUtils;

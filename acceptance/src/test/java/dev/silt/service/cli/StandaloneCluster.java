@@ -3,6 +3,7 @@ package dev.silt.service.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.contentOf;
 
+import dev.silt.table.TestJvm;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -115,9 +116,7 @@ final class StandaloneCluster implements AutoCloseable {
                         "JAVA_HOME",
                         System.getProperty("java.home"),
                         "JDK_JAVA_OPTIONS",
-                        "\"@%s\" \"-Djava.io.tmpdir=%s\""
-                                .formatted(
-                                        Path.of(System.getProperty("silt.root"), "config", "jvm-test.options"), home)));
+                        "\"@%s\" \"-Djava.io.tmpdir=%s\"".formatted(TestJvm.OPTIONS, home)));
         processes.add(builder.start());
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.silt.table.TestJvm;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.URI;
@@ -72,17 +73,8 @@ abstract class Workspace {
 
     /** {@code silt run} in a JVM of its own, which writes to the files {@code out} and {@code err}. */
     ProcessBuilder runAsProcess() {
-        return new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "@" + Path.of(System.getProperty("silt.root"), "config", "jvm.options"),
-                        "-Xmx1g",
-                        "@" + Path.of(System.getProperty("silt.root"), "config", "jvm-test.options"),
-                        "-Djava.io.tmpdir=" + folder,
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Silt.class.getName(),
-                        "run",
-                        file.toString())
+        return new ProcessBuilder(TestJvm.command(
+                        List.of("-Xmx1g", "-Djava.io.tmpdir=" + folder), Silt.class, "run", file.toString()))
                 .redirectOutput(folder.resolve("out").toFile())
                 .redirectError(Redirect.appendTo(folder.resolve("err").toFile()));
     }

@@ -2,8 +2,8 @@ package dev.silt.bench.contender;
 
 import dev.silt.bench.feed.FeedTopic;
 import dev.silt.bench.measure.Child;
+import dev.silt.bench.measure.Progress;
 import dev.silt.bench.measure.Usage;
-import dev.silt.bench.report.Progress;
 import dev.silt.bench.report.Units;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package dev.silt.bench.crash;
 import dev.silt.bench.database.DatabasePipeline;
 import dev.silt.bench.measure.LogWatcher;
 import dev.silt.bench.measure.Program;
-import dev.silt.bench.report.Progress;
+import dev.silt.bench.measure.Progress;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;

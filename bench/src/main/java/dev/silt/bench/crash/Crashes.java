@@ -2,7 +2,7 @@ package dev.silt.bench.crash;
 
 import dev.silt.bench.database.DatabasePipeline;
 import dev.silt.bench.database.DatabasePlan;
-import dev.silt.bench.report.Progress;
+import dev.silt.bench.measure.Progress;
 import dev.silt.bench.report.Units;
 import dev.silt.bench.workload.Referee;
 import dev.silt.capture.BinlogServer;

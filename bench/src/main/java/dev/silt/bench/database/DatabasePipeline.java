@@ -1,7 +1,7 @@
 package dev.silt.bench.database;
 
 import dev.silt.bench.measure.Program;
-import dev.silt.bench.report.Progress;
+import dev.silt.bench.measure.Progress;
 import dev.silt.spec.model.Connector;
 import java.io.IOException;
 import java.nio.file.Files;

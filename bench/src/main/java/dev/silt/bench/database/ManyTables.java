@@ -3,7 +3,7 @@ package dev.silt.bench.database;
 import dev.silt.bench.measure.Child;
 import dev.silt.bench.measure.Linux;
 import dev.silt.bench.measure.LogWatcher;
-import dev.silt.bench.report.Progress;
+import dev.silt.bench.measure.Progress;
 import dev.silt.bench.report.Result;
 import dev.silt.bench.report.Target;
 import dev.silt.bench.report.Units;

@@ -3,6 +3,7 @@ package dev.silt.bench.faults;
 import dev.silt.bench.feed.FeedBroker;
 import dev.silt.bench.measure.Program;
 import dev.silt.ingest.broker.EmbeddedBroker;
+import dev.silt.table.TestJvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,16 +55,11 @@ public final class Broker implements AutoCloseable {
 
     private static Program launch(Path directory) throws IOException {
         Files.deleteIfExists(addressFile(directory));
-        String root = System.getProperty("silt.root");
+        Path logging = TestJvm.OPTIONS.resolveSibling("log4j2-test.properties");
         return new Program(
-                List.of(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx512m",
-                        "@" + Path.of(root, "config/jvm-test.options"),
-                        "-Dlog4j2.configurationFile=" + Path.of(root, "config/log4j2-test.properties"),
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Broker.class.getName(),
+                TestJvm.command(
+                        List.of("-Xmx512m", "-Dlog4j2.configurationFile=" + logging),
+                        Broker.class,
                         directory.toString()),
                 directory.resolve("broker.log"));
     }

@@ -1,6 +1,6 @@
 package dev.silt.bench.faults;
 
-import dev.silt.bench.report.Progress;
+import dev.silt.bench.measure.Progress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -2,7 +2,7 @@ package dev.silt.bench.faults;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.silt.bench.measure.Program;
-import dev.silt.bench.report.Progress;
+import dev.silt.bench.measure.Progress;
 import dev.silt.core.storage.StoragePath;
 import dev.silt.spec.model.Connector;
 import java.io.IOException;

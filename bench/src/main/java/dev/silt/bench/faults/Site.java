@@ -4,7 +4,7 @@ import com.google.common.io.Closer;
 import dev.silt.bench.faults.check.Checker;
 import dev.silt.bench.faults.check.Folder;
 import dev.silt.bench.faults.check.Shape;
-import dev.silt.bench.report.Progress;
+import dev.silt.bench.measure.Progress;
 import dev.silt.core.storage.StoragePath;
 import dev.silt.table.storage.Minio;
 import java.io.IOException;

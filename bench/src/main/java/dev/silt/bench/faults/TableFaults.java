@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.silt.bench.faults.StorageProxy.Effect;
 import dev.silt.bench.faults.StorageProxy.Trap;
-import dev.silt.bench.report.Progress;
+import dev.silt.bench.measure.Progress;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

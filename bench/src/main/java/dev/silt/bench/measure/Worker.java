@@ -1,7 +1,6 @@
 package dev.silt.bench.measure;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.silt.bench.report.Progress;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

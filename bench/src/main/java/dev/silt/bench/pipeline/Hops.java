@@ -1,7 +1,7 @@
 package dev.silt.bench.pipeline;
 
+import dev.silt.bench.measure.Progress;
 import dev.silt.bench.peer.PipelinePeerJob;
-import dev.silt.bench.report.Progress;
 import dev.silt.bench.report.Report;
 import dev.silt.bench.report.Result;
 import dev.silt.bench.report.Target;

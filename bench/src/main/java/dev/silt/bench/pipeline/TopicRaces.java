@@ -1,7 +1,7 @@
 package dev.silt.bench.pipeline;
 
 import dev.silt.bench.contender.Silt;
-import dev.silt.bench.report.Progress;
+import dev.silt.bench.measure.Progress;
 import dev.silt.bench.report.Target;
 import dev.silt.bench.report.Units;
 import dev.silt.bench.sales.MinuteWindows;

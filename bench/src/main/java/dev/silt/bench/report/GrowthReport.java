@@ -3,7 +3,6 @@ package dev.silt.bench.report;
 import static dev.silt.bench.report.MarkdownTable.NONE;
 
 import dev.silt.bench.measure.Usage;
-import dev.silt.bench.workload.Referee;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.HashMap;
@@ -35,7 +34,7 @@ public final class GrowthReport {
     /** Gives the words for the column of checks. */
     public String verdict(String passed, List<String> problems) {
         allPassed &= problems.isEmpty();
-        return problems.isEmpty() ? passed : Referee.FAILED + String.join("; ", problems);
+        return problems.isEmpty() ? passed : Report.FAILED + String.join("; ", problems);
     }
 
     /**

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The table that sets Silt beside its peers. */
 public final class Report {
+    public static final String FAILED = "FAILED: ";
 
     private static final List<String> HEADINGS = List.of(
             "Work", "Silt", "Peer", "Ratio", "Target", "Silt memory", "Peer memory", "Silt CPU", "Peer CPU", "Check");

@@ -2,7 +2,7 @@ package dev.silt.bench.scale;
 
 import dev.silt.bench.Trial;
 import dev.silt.bench.measure.Program;
-import dev.silt.bench.report.Progress;
+import dev.silt.bench.measure.Progress;
 import dev.silt.bench.report.Units;
 import dev.silt.bench.scale.LogTail.Entry;
 import java.io.IOException;

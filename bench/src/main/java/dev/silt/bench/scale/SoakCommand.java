@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.silt.bench.Trial;
 import dev.silt.bench.measure.Linux;
 import dev.silt.bench.measure.Program;
-import dev.silt.bench.report.Progress;
+import dev.silt.bench.measure.Progress;
 import dev.silt.bench.report.Units;
 import dev.silt.capture.Servers;
 import java.io.File;

@@ -20,9 +20,9 @@ import java.util.List;
 /** The eight tables of TPC-H, from Trino's port of dbgen. */
 public final class TpchInputs {
     /** The tables that the refresh functions change. */
-    static final List<String> SALES = List.of("orders", "lineitem");
+    public static final List<String> SALES = List.of("orders", "lineitem");
 
-    static final List<String> DIMENSIONS = List.of("customer", "part", "partsupp", "supplier");
+    public static final List<String> DIMENSIONS = List.of("customer", "part", "partsupp", "supplier");
 
     /** Comments are cut from this much text. The standard 300 MB would take much of Silt's heap. */
     private static final int TEXT_BYTES = 8 << 20;

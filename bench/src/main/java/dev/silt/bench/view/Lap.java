@@ -4,7 +4,6 @@ import dev.silt.bench.report.Report;
 import dev.silt.bench.report.Result;
 import dev.silt.bench.report.Target;
 import dev.silt.bench.report.Units;
-import dev.silt.bench.workload.Referee;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
@@ -37,7 +36,7 @@ public record Lap(@Nullable Result silt, @Nullable Result peer, String technique
     }
 
     public boolean hasFailed() {
-        return verdict.startsWith(Referee.FAILED);
+        return verdict.startsWith(Report.FAILED);
     }
 
     public void report(Report report, String work, Target target) {

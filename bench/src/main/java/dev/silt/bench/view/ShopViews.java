@@ -1,7 +1,7 @@
 package dev.silt.bench.view;
 
 import dev.silt.bench.input.ShopInputs;
-import dev.silt.bench.report.Progress;
+import dev.silt.bench.measure.Progress;
 import dev.silt.bench.report.Target;
 import dev.silt.bench.report.Units;
 import java.util.ArrayList;

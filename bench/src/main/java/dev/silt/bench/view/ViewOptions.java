@@ -1,6 +1,6 @@
 package dev.silt.bench.view;
 
-import dev.silt.bench.report.Progress;
+import dev.silt.bench.measure.Progress;
 import dev.silt.bench.tpch.TpchQueries;
 import dev.silt.spec.model.Incremental;
 import java.nio.file.Path;

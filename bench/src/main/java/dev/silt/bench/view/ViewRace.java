@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.silt.bench.input.Input;
 import dev.silt.bench.measure.Child;
+import dev.silt.bench.measure.Progress;
 import dev.silt.bench.measure.Usage;
 import dev.silt.bench.measure.Worker;
 import dev.silt.bench.measure.Worker.Outcome;
 import dev.silt.bench.peer.RecomputeJob;
-import dev.silt.bench.report.Progress;
 import dev.silt.bench.report.Result;
 import dev.silt.bench.report.Units;
 import dev.silt.bench.view.ViewHostJob.Verb;

@@ -4,7 +4,7 @@ import dev.silt.bench.contender.Contender;
 import dev.silt.bench.contender.Replica;
 import dev.silt.bench.contender.Silt;
 import dev.silt.bench.contender.SparkPeer;
-import dev.silt.bench.report.Progress;
+import dev.silt.bench.measure.Progress;
 import dev.silt.bench.report.Report;
 import dev.silt.bench.report.Result;
 import dev.silt.bench.report.Target;
@@ -17,9 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** Checks what the contenders made and reports it. A disagreement fails the run, but only at its end. */
 public final class Referee {
     /** How the verdict of a failed check starts. */
-    public static final String FAILED = "FAILED: ";
-
     private static final double SCAN_LIMIT = 1.5;
+
     private static final int COMMIT_COUNT_TOLERANCE = 3;
 
     private final Report report;
@@ -98,7 +97,7 @@ public final class Referee {
             return tables == null ? "skipped" : passed;
         }
         allAgree = false;
-        return FAILED + String.join("; ", problems);
+        return Report.FAILED + String.join("; ", problems);
     }
 
     private static @Nullable Result resultOf(Class<? extends Contender> side, Map<Replica, Result> results) {

@@ -1,7 +1,7 @@
 package dev.silt.bench.workload;
 
 import dev.silt.bench.feed.Order;
-import dev.silt.bench.report.Progress;
+import dev.silt.bench.measure.Progress;
 import dev.silt.bench.report.Units;
 import io.delta.tables.DeltaTable;
 import java.io.IOException;

@@ -3,6 +3,7 @@ package dev.silt.table.log;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.silt.core.storage.StoragePath;
+import dev.silt.table.TestJvm;
 import dev.silt.table.storage.Minio;
 import dev.silt.table.storage.TableFolder;
 import java.io.BufferedReader;
@@ -52,14 +53,8 @@ class RacingProcessesTests {
 
     private static void race(TestTable table, int commitsEach, String... endpoint) throws Exception {
         table.log.commit(TestTable.create(Map.of()));
-        ProcessBuilder writer = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "@" + Path.of(System.getProperty("silt.root"), "config", "jvm-test.options"),
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        RacingProcessesTests.class.getName(),
-                        table.root.toString(),
-                        Integer.toString(commitsEach))
+        ProcessBuilder writer = new ProcessBuilder(TestJvm.command(
+                        List.of(), RacingProcessesTests.class, table.root.toString(), Integer.toString(commitsEach)))
                 .redirectErrorStream(true);
         writer.command().addAll(List.of(endpoint));
         List<Process> writers = List.of(writer.start(), writer.start());

@@ -2,7 +2,7 @@ package dev.silt.bench.crash.pipeline;
 
 import dev.silt.bench.measure.LogWatcher;
 import dev.silt.bench.measure.Program;
-import dev.silt.bench.report.Progress;
+import dev.silt.bench.measure.Progress;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Random;

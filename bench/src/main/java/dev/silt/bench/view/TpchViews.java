@@ -1,15 +1,11 @@
-package dev.silt.bench.tpch;
+package dev.silt.bench.view;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.silt.bench.report.Report;
 import dev.silt.bench.report.Target;
-import dev.silt.bench.view.Field;
-import dev.silt.bench.view.Inputs;
-import dev.silt.bench.view.Lap;
-import dev.silt.bench.view.ViewHost;
-import dev.silt.bench.view.ViewOptions;
-import dev.silt.bench.view.ViewRace;
-import dev.silt.bench.workload.Referee;
+import dev.silt.bench.tpch.TpchInputs;
+import dev.silt.bench.tpch.TpchQueries;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -79,7 +75,7 @@ public record TpchViews(ViewOptions options, Field field) {
                 .addUntimed(
                         "TPC-H at scale " + options.scale(),
                         others.isEmpty() ? events : events + "; not " + String.join(", ", others),
-                        failed == 0 ? "-" : Referee.FAILED + failed + " refreshes");
+                        failed == 0 ? "-" : Report.FAILED + failed + " refreshes");
     }
 
     /** A view that was never refreshed has shown nothing. */

@@ -1,4 +1,4 @@
-package dev.silt.bench.report;
+package dev.silt.bench.measure;
 
 import com.google.errorprone.annotations.FormatMethod;
 import java.util.Locale;
