@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The table that sets Silt beside its peers. */
 public final class Report {
+    /** How the verdict of a failed check starts. */
     public static final String FAILED = "FAILED: ";
 
     private static final List<String> HEADINGS = List.of(

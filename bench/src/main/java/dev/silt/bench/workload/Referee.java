@@ -16,9 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks what the contenders made and reports it. A disagreement fails the run, but only at its end. */
 public final class Referee {
-    /** How the verdict of a failed check starts. */
     private static final double SCAN_LIMIT = 1.5;
-
     private static final int COMMIT_COUNT_TOLERANCE = 3;
 
     private final Report report;
